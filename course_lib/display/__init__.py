@@ -1,0 +1,1 @@
+"""The look that the games share: `style` for figures, `frame` for widgets."""
