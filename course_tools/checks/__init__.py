@@ -1,0 +1,5 @@
+"""Instant checks for the lessons' exercises: one module a lesson, one function an exercise.
+
+from course_tools.checks import lesson01 as check
+check.hand_total(hand_total)
+"""

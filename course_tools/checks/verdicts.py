@@ -1,0 +1,105 @@
+"""What all exercise checks share: how they call the learner's code, and how they answer."""
+
+import functools
+import html
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+LOOKS = {
+    "correct": ("✓ Correct.", "#009E73"),
+    "wrong": ("✗ Not yet.", "#D55E00"),
+    "not attempted": ("○ Not attempted.", "#8A8A8A"),
+}
+
+
+class Mistake(Exception):
+    """Raised inside a check, with what the learner should be told."""
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """A check's answer. It shows itself as a cell's last line, and is true when the answer is correct."""
+
+    status: Literal["correct", "wrong", "not attempted"]
+    message: str
+
+    def __bool__(self) -> bool:
+        return self.status == "correct"
+
+    def __repr__(self) -> str:
+        return f"{LOOKS[self.status][0]} {self.message}"
+
+    def _repr_html_(self) -> str:
+        heading, colour = LOOKS[self.status]
+        style = f"border-left:4px solid {colour};padding:4px 10px;white-space:pre-wrap"
+        return f'<div style="{style}"><b>{heading}</b> {html.escape(self.message, quote=False)}</div>'
+
+
+def exercise(check: Callable[..., str]) -> Callable[..., Verdict]:
+    """Turn a function that raises `Mistake`, or returns a word of praise, into a check that never raises."""
+
+    @functools.wraps(check)
+    def judge(*answers: Any) -> Verdict:
+        try:
+            return Verdict("correct", check(*answers))
+        except NotImplementedError:
+            return Verdict(
+                "not attempted", "Replace the `raise` line with your code, then run the cell again."
+            )
+        except Mistake as mistake:
+            return Verdict("wrong", str(mistake))
+        except Exception as error:
+            return Verdict("wrong", _describe(error))
+
+    return judge
+
+
+def _describe(error: Exception) -> str:
+    """Name the error, and the learner's line if it was theirs and not a surprise to the check."""
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [f for f in frames if not any(part in f.filename for part in ("course_", "site-packages"))]
+    what = f"{type(error).__name__}: {error}"
+    if not theirs:
+        return f"Your answer is not of the kind that the exercise describes ({what}). Does it `return` it?"
+    return f"Your code raised {what}" + (f"\nat this line: {theirs[-1].line}" if theirs[-1].line else "")
+
+
+def same(got: Any, want: Any, tolerance: float = 1e-6) -> bool:
+    """Equal, allowing for rounding in numbers and arrays of them."""
+    try:
+        a, b = np.asarray(got), np.asarray(want)
+        if a.dtype.kind in "biuf" and b.dtype.kind in "biuf":
+            return a.shape == b.shape and bool(np.allclose(a, b, rtol=0, atol=tolerance, equal_nan=True))
+        return bool(np.all(got == want))
+    except (ValueError, TypeError):
+        return False
+
+
+def expect(
+    call: str, got: Any, want: Any, *likely: tuple[Any, str], hint: str = "", tolerance: float = 1e-6
+) -> None:
+    """Raise a Mistake unless `got` is `want`. Each of `likely` is a wrong value and what leads to it."""
+    if same(got, want, tolerance):
+        return
+    if got is None:
+        raise Mistake(f"{call} gave None. Does your function end with `return`?")
+    reason = next((reason for value, reason in likely if same(got, value, tolerance)), hint)
+    raise Mistake(f"{call} gave {_shown(got)}, and should give {_shown(want)}. {reason}".strip())
+
+
+def require(condition: Any, message: str) -> None:
+    """Raise a Mistake with this message unless the condition holds."""
+    if not condition:
+        raise Mistake(message)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, float | np.floating):
+        return f"{value:.6g}"
+    if isinstance(value, np.ndarray):
+        return np.array2string(value, precision=4, separator=", ", threshold=24)
+    return repr(value.item() if isinstance(value, np.generic) else value)

@@ -1,0 +1,48 @@
+"""The `course` command.
+
+Each module in `commands` is a verb, and each package there a verb with games under it. A module's docstring
+is its help; it has `add_arguments(parser)` and `run(arguments)`, and imports heavy things only in `run`.
+"""
+
+import argparse
+import importlib
+import io
+import pkgutil
+import sys
+from types import ModuleType
+
+from course_tools import commands
+
+
+def add_verbs(parser: argparse.ArgumentParser, package: ModuleType) -> None:
+    verbs = parser.add_subparsers(required=True)
+    for found in pkgutil.iter_modules(package.__path__):
+        module = importlib.import_module(f"{package.__name__}.{found.name}")
+        about = module.__doc__ or ""
+        verb = verbs.add_parser(found.name, help=about.splitlines()[0], description=about, allow_abbrev=False)
+        if found.ispkg:
+            add_verbs(verb, module)
+        else:
+            module.add_arguments(verb)
+            verb.set_defaults(run=module.run)
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run one verb. Bad input ends in a one-line reason and exit status 2."""
+    parser = argparse.ArgumentParser(prog="course", description="Learning at the Table")
+    add_verbs(parser, commands)
+    arguments, others = parser.parse_known_args(argv)
+    if "passed_on" in arguments:
+        arguments.passed_on = others
+    elif others:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every console can print a suit.
+    try:
+        return arguments.run(arguments) or 0
+    except ValueError as error:
+        print(f"course: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("\nStopped.", file=sys.stderr)
+        return 130

@@ -1,0 +1,1 @@
+"""The verbs of the `course` command, one module each."""

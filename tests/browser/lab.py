@@ -1,0 +1,87 @@
+"""Real JupyterLab, started as a learner starts it, in real Chromium."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import sync_playwright
+
+BROWSERS = (os.environ.get("COURSE_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+CHROMIUM = next(filter(None, map(shutil.which, BROWSERS)), None)
+OFFLINE = [
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PANEL = "window.jupyterapp?.shell.currentWidget"
+
+
+class Lab:
+    def __init__(self, page, folder, server):
+        self.page, self.folder, self.server = page, folder, server
+
+    def open(self, name):
+        """Open a notebook of the working copy, and wait for its kernel."""
+        self.page.goto(f"{self.server['url']}lab/tree/{name}?reset&token={self.server['token']}")
+        self.page.wait_for_function(f"{PANEL}?.context?.path === {json.dumps(name)}")
+        self.page.wait_for_function(f"{PANEL}.sessionContext.session?.kernel?.status === 'idle'")
+
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "([name, args]) => window.jupyterapp.commands.execute(name, args).then(() => 0)",
+            [name, arguments],
+        )
+
+    def run(self, code):
+        """Run this code as a notebook of one cell, and give the page."""
+        name = f"scratch{len(list(self.folder.glob('scratch*')))}.ipynb"
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        nbformat.write(
+            nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)], metadata=kernel),
+            self.folder / name,
+        )
+        self.open(name)
+        self.command("notebook:run-all-cells")
+        return self.page
+
+
+@contextlib.contextmanager
+def serve(home: Path):
+    """Run `course lab` with all its files under `home`, and give what the server says of itself."""
+    places = {f"JUPYTER{name}_DIR": str(home / name) for name in ("_RUNTIME", "_CONFIG", "_DATA")}
+    environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"} | places
+    options = ["--no-browser", "--LabApp.expose_app_in_browser=True"]
+    command = [sys.executable, "-m", "course_tools", "lab", "--dir", str(home / "lessons"), *options]
+    log = home / "lab.log"
+    with open(log, "w") as output:
+        process = subprocess.Popen(
+            command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        )
+    try:
+        deadline = time.monotonic() + 120
+        while "is running at" not in log.read_text():
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
+        time.sleep(0.5)
+        yield json.loads(next((home / "_RUNTIME").glob("jpserver-*.json")).read_text())
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+@contextlib.contextmanager
+def open_lab(home: Path, width=1280, height=1000):
+    with serve(home) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+        page = browser.new_page(viewport={"width": width, "height": height})
+        page.set_default_timeout(120_000)
+        page.on("dialog", lambda dialog: dialog.accept())
+        yield Lab(page, home / "lessons", server)
+        browser.close()

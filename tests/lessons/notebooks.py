@@ -1,0 +1,68 @@
+"""Reading the lessons, and the exercises in them."""
+
+import ast
+import re
+from dataclasses import dataclass
+from functools import cache
+
+import nbformat
+
+from course_lib.paths import NOTEBOOKS
+
+LESSONS = sorted([*NOTEBOOKS.glob("[0-9]*.ipynb"), *NOTEBOOKS.glob("primers/*.ipynb")])
+
+
+@cache
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def code_cells(path):
+    return [cell for cell in read(path).cells if cell.cell_type == "code"]
+
+
+@dataclass
+class Exercise:
+    """A cell tagged `exercise`, whose last line calls the check, and the folded help that follows it."""
+
+    lesson: str
+    context: list
+    stub: str
+    help: str
+
+    @property
+    def call(self):
+        return ast.parse(self.stub).body[-1].value
+
+    @property
+    def name(self):
+        return self.call.func.attr
+
+    @property
+    def solution(self):
+        return re.search(r"<summary>Solution</summary>.*?```python\n(.*?)```", self.help, re.S)[1]
+
+    def verdict(self, answer=""):
+        namespace = {"__name__": "__main__"}
+        exec(compile(ast.Module(self.context, []), "<lesson>", "exec"), namespace)
+        exec(self.stub, namespace)
+        exec(answer, namespace)
+        return eval(ast.unparse(self.call), namespace)
+
+
+def is_definition(statement):
+    """An exercise may lean on the lesson's imports, functions, classes and CONSTANTS, but on nothing slow."""
+    if isinstance(statement, ast.Assign):
+        names = [node.id for node in ast.walk(statement.targets[0]) if isinstance(node, ast.Name)]
+        return all(name.isupper() and len(name) > 1 for name in names)
+    return isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
+
+
+def exercises(path):
+    cells, context, found = read(path).cells, [], []
+    for cell, following in zip(cells, [*cells[1:], None], strict=True):
+        if "exercise" in cell.metadata.get("tags", []):
+            found.append(Exercise(path.stem, list(context), cell.source, following.source))
+        elif cell.cell_type == "code":
+            context += filter(is_definition, ast.parse(cell.source).body)
+    return found

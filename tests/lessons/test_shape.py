@@ -1,0 +1,63 @@
+"""What nbval cannot see: that each lesson is saved whole, and has the shape of a lesson."""
+
+import re
+
+import pytest
+
+from tests.lessons.notebooks import LESSONS, code_cells, exercises, read
+
+pytestmark = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+
+
+def prose(path):
+    return "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+
+
+def outputs(path):
+    return [output for cell in code_cells(path) for output in cell.outputs]
+
+
+def test_saved_from_one_clean_run(path):
+    cells = code_cells(path)
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    assert not [out for out in outputs(path) if out.output_type == "error" or out.get("name") == "stderr"]
+
+
+def test_light_and_free_of_local_paths(path):
+    assert path.stat().st_size < 1_000_000
+    assert not re.search(r"[ \"'(]/(home|Users|root|tmp|work)/", path.read_text(encoding="utf-8"))
+    assert max(cell.source.count("\n") for cell in code_cells(path)) < 50
+
+
+def test_every_figure_is_saved_with_alt_text(path):
+    for cell in code_cells(path):
+        pictures = [
+            (out, kind) for out in cell.outputs for kind in out.get("data", {}) if kind.startswith("image/")
+        ]
+        assert len(pictures) >= len(re.findall(r"^show\(", cell.source, re.M)), cell.source
+        assert all(out.metadata.get(kind, {}).get("alt") for out, kind in pictures), cell.source
+    assert "![](" not in prose(path)
+
+
+def test_every_widget_has_a_picture_beside_it(path):
+    cells = read(path).cells
+    for index, cell in enumerate(cells):
+        if any(
+            "run this cell in JupyterLab" in out.get("data", {}).get("text/plain", "")
+            for out in cell.get("outputs", [])
+        ):
+            assert cells[index + 1].get("attachments"), cell.source
+
+
+def test_links_to_other_lessons_lead_somewhere(path):
+    for target in re.findall(r"\]\(([^):#]+\.ipynb)", prose(path)):
+        assert (path.parent / target).is_file(), target
+
+
+def test_opens_and_closes_as_a_lesson(path):
+    opening = read(path).cells[0].source
+    assert all(part in opening for part in ("**You will", "**You need", "**Time"))
+    assert any("assert " in cell.source for cell in code_cells(path))
+    if path.stem != "00_welcome":
+        assert "## Summary" in prose(path) and "## Read on" in prose(path)
+        assert 3 <= len(exercises(path)) <= 5
