@@ -1,0 +1,1 @@
+"""Train a game's agent again."""
