@@ -1,0 +1,36 @@
+"""Riichi mahjong: its tiles, how far a hand is from winning, and how to read one from a screenshot.
+
+Start with `notation`, `shapes` and `hands`. `lookup` is `shapes` made fast, and `vision` does the seeing.
+"""
+
+from course_lib.mahjong.hands import Discard, acceptance, batch_shanten, rank_discards, shanten
+from course_lib.mahjong.notation import (
+    KINDS,
+    TILES,
+    format_tiles,
+    from_counts,
+    kind_of,
+    parse_hand,
+    parse_tiles,
+    sort_tiles,
+    tile_name,
+    to_counts,
+)
+
+__all__ = [
+    "KINDS",
+    "TILES",
+    "Discard",
+    "acceptance",
+    "batch_shanten",
+    "format_tiles",
+    "from_counts",
+    "kind_of",
+    "parse_hand",
+    "parse_tiles",
+    "rank_discards",
+    "shanten",
+    "sort_tiles",
+    "tile_name",
+    "to_counts",
+]
