@@ -16,11 +16,15 @@ from course_lib.mahjong.notation import (
     tile_name,
     to_counts,
 )
+from course_lib.mahjong.pictures import show_tiles
+from course_lib.mahjong.vision.tile_sets import TILE_SETS, TileSet
 
 __all__ = [
     "KINDS",
     "TILES",
+    "TILE_SETS",
     "Discard",
+    "TileSet",
     "acceptance",
     "batch_shanten",
     "format_tiles",
@@ -30,6 +34,7 @@ __all__ = [
     "parse_tiles",
     "rank_discards",
     "shanten",
+    "show_tiles",
     "sort_tiles",
     "tile_name",
     "to_counts",
