@@ -1,0 +1,56 @@
+"""Blackjack: a game to play, exact answers about it, and agents that learn it.
+
+Pictures and the widget are imported by name: `course_lib.blackjack.plots` and `course_lib.blackjack.table`.
+"""
+
+import gymnasium
+
+from course_lib.blackjack import players
+from course_lib.blackjack.cards import Card, Shoe
+from course_lib.blackjack.chart import Chart
+from course_lib.blackjack.exact.solver import (
+    action_values,
+    best_return,
+    dealer_odds,
+    expected_return,
+    gap,
+    solve,
+)
+from course_lib.blackjack.fast.simulator import simulate
+from course_lib.blackjack.game import Game, IllegalAction, View
+from course_lib.blackjack.hand import Hand
+from course_lib.blackjack.rules import ACTIONS, CASINO, SIMPLE, TEXTBOOK, Rules
+from course_lib.blackjack.states import state_number
+from course_lib.blackjack.training import Training, train
+
+__all__ = [
+    "ACTIONS",
+    "CASINO",
+    "SIMPLE",
+    "TEXTBOOK",
+    "Card",
+    "Chart",
+    "Game",
+    "Hand",
+    "IllegalAction",
+    "Rules",
+    "Shoe",
+    "Training",
+    "View",
+    "action_values",
+    "best_return",
+    "dealer_odds",
+    "expected_return",
+    "gap",
+    "players",
+    "simulate",
+    "solve",
+    "state_number",
+    "train",
+]
+
+gymnasium.register(
+    "course_lib/Blackjack-v0",
+    entry_point="course_lib.blackjack.env:BlackjackEnv",
+    vector_entry_point="course_lib.blackjack.fast.vector_env:BlackjackVectorEnv",
+)

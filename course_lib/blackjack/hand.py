@@ -1,0 +1,59 @@
+"""A hand of cards, and what it counts."""
+
+from collections.abc import Iterable
+
+from course_lib.blackjack.cards import CardLike, as_cards
+
+
+def add_card(total: int, soft: bool, value: int) -> tuple[int, bool]:
+    """The total after one more card, and whether an ace is counting 11 in it.
+
+    >>> add_card(21, True, 1)
+    (12, False)
+    """
+    hard = total - 10 * soft + value
+    return (hard + 10, True) if (soft or value == 1) and hard <= 11 else (hard, False)
+
+
+class Hand:
+    """Cards, and the chips that ride on them.
+
+    >>> Hand(["A", "6"])
+    A♠ 6♠ (soft 17)
+    """
+
+    def __init__(self, cards: Iterable[CardLike] = (), bet: float = 0, from_split: bool = False) -> None:
+        self.cards = as_cards(cards)
+        self.bet = bet
+        self.from_split = from_split
+        self.surrendered = False
+        self.profit: float | None = None  # Known when the round is over.
+
+    @property
+    def soft(self) -> bool:
+        """An ace is counting 11. Two never can."""
+        values = [card.value for card in self.cards]
+        return 1 in values and sum(values) <= 11
+
+    @property
+    def total(self) -> int:
+        """The best count of the cards."""
+        return sum(card.value for card in self.cards) + 10 * self.soft
+
+    @property
+    def bust(self) -> bool:
+        """Over 21."""
+        return self.total > 21
+
+    @property
+    def natural(self) -> bool:
+        """21 in the two cards first dealt."""
+        return len(self.cards) == 2 and self.total == 21 and not self.from_split
+
+    @property
+    def pair(self) -> bool:
+        """Two cards of one value, such as a jack and a king."""
+        return len(self.cards) == 2 and self.cards[0].value == self.cards[1].value
+
+    def __repr__(self) -> str:
+        return f"{' '.join(map(repr, self.cards))} ({'soft ' * self.soft}{self.total})"

@@ -1,0 +1,32 @@
+"""The small networks that the deep agents are made of."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+
+import torch
+from torch import nn
+
+
+def mlp(*sizes: int, seed: int) -> nn.Sequential:
+    """Linear layers of these sizes with ReLUs between them. Torch's global random state is left alone."""
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        layers = [layer for shape in itertools.pairwise(sizes) for layer in (nn.Linear(*shape), nn.ReLU())]
+    return nn.Sequential(*layers[:-1])
+
+
+def masked(scores: torch.Tensor, legal: torch.Tensor) -> torch.Tensor:
+    """Scores with the illegal actions so low that no maximum picks them and no softmax gives them weight."""
+    return scores.masked_fill(~legal, -1e9)
+
+
+@contextlib.contextmanager
+def one_thread() -> Iterator[None]:
+    """Small networks gain little from threads, and on one a seed gives the same result on any core count."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
