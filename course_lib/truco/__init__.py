@@ -3,15 +3,21 @@
 The widgets and figures are in `table`, `replay` and `plots`, which are imported by name.
 """
 
+from typing import TYPE_CHECKING
+
 from course_lib.truco.agents import Agent, EncodedAgent, load_agent
 from course_lib.truco.batch import Batch
 from course_lib.truco.calls import IllegalAction, read_action
 from course_lib.truco.cards import DECK, RANK, tanto
 from course_lib.truco.encoding import action_mask, action_names, encode
 from course_lib.truco.evaluation import evaluate, play_match, round_robin
+from course_lib.truco.logs import append_match, read_log, write_log
 from course_lib.truco.match import Match
-from course_lib.truco.rules import PARDA, Rules
+from course_lib.truco.rules import PARDA, STANDARD, Rules
 from course_lib.truco.view import View
+
+if TYPE_CHECKING:
+    from course_lib.truco.environment import TrucoEnv
 
 __all__ = [
     "DECK",
@@ -26,11 +32,34 @@ __all__ = [
     "View",
     "action_mask",
     "action_names",
+    "append_match",
     "encode",
+    "env",
     "evaluate",
     "load_agent",
     "play_match",
     "read_action",
+    "read_log",
     "round_robin",
     "tanto",
+    "write_log",
 ]
+
+
+def env(
+    rules: Rules = STANDARD,
+    *,
+    reward: str = "points",
+    illegal: str = "raise",
+    order: str = "rank",
+    render_mode: str | None = None,
+) -> "TrucoEnv":
+    """A PettingZoo AEC environment in which an episode is a match.
+
+    reward: "points" pays the points won, and takes as many from the other agent; "match" pays 1 and -1.
+    illegal: "raise" gives a mask and refuses what it excludes; with "forfeit" an illegal move loses at once.
+    order: how the card actions are numbered, "rank" or "dealt".
+    """
+    from course_lib.truco.environment import TrucoEnv
+
+    return TrucoEnv(rules, reward, illegal, order, render_mode)

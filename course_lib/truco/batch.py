@@ -10,7 +10,7 @@ from course_lib.chance import new_stream, random_below
 from course_lib.compiler import compiled
 from course_lib.truco import encoding, fast
 from course_lib.truco.calls import IllegalAction
-from course_lib.truco.fast import NONE
+from course_lib.truco.fast import LEAN, NONE
 from course_lib.truco.rules import STANDARD, Rules, checked
 
 MOST_GAMES = 1_000_000
@@ -41,6 +41,8 @@ class Batch:
     >>> features.shape, int(batch.step(np.full(1000, fast.MAZO)).points.sum())
     ((1000, 210), 2000)
     """
+
+    scores: np.ndarray
 
     def __init__(
         self,
@@ -130,19 +132,19 @@ class Batch:
         return chosen
 
 
-@compiled
+@compiled(**LEAN)
 def _start(game: fast.Game, stream: np.ndarray, scores: np.ndarray) -> None:
     pick = random_below(stream, len(scores)) if len(scores) > 1 else 0
     fast.start(game, scores[pick, 0], scores[pick, 1], stream)
 
 
-@compiled
+@compiled(**LEAN)
 def _start_all(games: np.ndarray, streams: np.ndarray, scores: np.ndarray) -> None:
     for i in range(len(games)):
         _start(games[i], streams[i], scores)
 
 
-@compiled
+@compiled(**LEAN)
 def _write_secrets(games: np.ndarray, secrets: np.ndarray) -> None:
     for i in range(len(games)):
         encoding.write_secrets(games[i], games[i].player, secrets[i])
@@ -157,7 +159,7 @@ def _views(games: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return views
 
 
-@compiled
+@compiled(**LEAN)
 def _judge(games: np.ndarray, rows: np.ndarray, actions: np.ndarray, as_dealt: bool, bad: np.ndarray) -> None:
     """Renumber the actions by rank, and mark the illegal ones."""
     for i, row in enumerate(rows):
@@ -166,7 +168,7 @@ def _judge(games: np.ndarray, rows: np.ndarray, actions: np.ndarray, as_dealt: b
         bad[i] = not fast.is_legal(games[row], actions[i])
 
 
-@compiled
+@compiled(**LEAN)
 def _step_all(
     games: np.ndarray,
     streams: np.ndarray,

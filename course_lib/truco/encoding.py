@@ -14,7 +14,7 @@ from course_lib.compiler import compiled
 from course_lib.truco import fast
 from course_lib.truco.calls import ENVIDO_CALLS, FLOR_CALLS, MAZO, NO_QUIERO, QUIERO, TRUCO_CALLS
 from course_lib.truco.cards import PLACE, flor_count, weakest_first
-from course_lib.truco.fast import N_ACTIONS, NONE, PIPS, RANK, Game
+from course_lib.truco.fast import LEAN, N_ACTIONS, NONE, PIPS, RANK, Game
 from course_lib.truco.rules import CHAINS, PARDA
 from course_lib.truco.view import View
 
@@ -52,18 +52,27 @@ N_FLOR_FEATURES = 6
 (_ANNOUNCED, _CHAIN, _ENVIDO, _ENVIDO_STAKES, _TRUCO, _CALLED, _TRUCO_STAKES, _TO_GO, _FALTA) = _EDGES[9:-1]
 
 
-@compiled(inline="always")
-def _bar(out: np.ndarray, at: int, width: int, height: int) -> None:
+_BARS = np.tri(22, 21, -1, np.float32)
+_TO_GO_FEATURES = np.array([[n / 30, *(n <= near for near in NEAR)] for n in range(31)], np.float32)
+
+
+@compiled(**LEAN)
+def _copy(out: np.ndarray, at: int, width: int, source: np.ndarray) -> None:
     for i in range(width):
-        out[np.uint64(at + i)] = i < height  # An unsigned index spares numba its check for a negative one.
+        out[np.uint64(at + i)] = source[i]  # An unsigned index spares numba its check for a negative one.
 
 
-@compiled
+@compiled(**LEAN)
+def _bar(out: np.ndarray, at: int, width: int, height: int) -> None:
+    _copy(out, at, width, _BARS[max(height, 0)])
+
+
+@compiled(**LEAN)
 def _tanto_height(tanto: int) -> int:
     return tanto - 12 if tanto >= 20 else tanto
 
 
-@compiled(inline="always")
+@compiled(**LEAN)
 def _write_cards(game: Game, me: int, as_dealt: bool, out: np.ndarray) -> None:
     trick = min(game.trick, 2)
     mine, theirs = game.played[me, trick], game.played[1 - me, trick]
@@ -93,7 +102,7 @@ def _write_cards(game: Game, me: int, as_dealt: bool, out: np.ndarray) -> None:
     _bar(out, _THEIR_TANTO, 21, _tanto_height(game.announced[1 - me]))
 
 
-@compiled(inline="always")
+@compiled(**LEAN)
 def _write_bets(game: Game, me: int, out: np.ndarray) -> None:
     if game.chain:
         _bar(out, _CHAIN, 2, fast.CALL_COUNTS[game.chain, 0])
@@ -115,13 +124,11 @@ def _write_bets(game: Game, me: int, out: np.ndarray) -> None:
     for side in range(2):
         to_go, at = game.target - game.score[me ^ side], _TRUCO_STAKES + 2 * side
         out[at], out[at + 1] = game.stake >= to_go, game.stake + 1 >= to_go
-        out[_TO_GO + 13 * side] = to_go * (1 / 30)
-        for i in range(12):
-            out[_TO_GO + 13 * side + 1 + i] = to_go <= NEAR[i]
+        _copy(out, _TO_GO + 13 * side, 13, _TO_GO_FEATURES[to_go])
     out[_FALTA] = fast.envido_points(game, fast.NEXT_CHAIN[0, 2], me) * (1 / 30)
 
 
-@compiled
+@compiled(**LEAN)
 def write_features(game: Game, player: int, as_dealt: bool, out: np.ndarray) -> None:
     """Fill `out` with the N_FEATURES numbers, all from 0 to 1, that say what this player knows."""
     for i in range(N_FEATURES):
@@ -130,7 +137,7 @@ def write_features(game: Game, player: int, as_dealt: bool, out: np.ndarray) -> 
     _write_bets(game, player, out)
 
 
-@compiled
+@compiled(**LEAN)
 def write_secrets(game: Game, player: int, out: np.ndarray) -> None:
     """Fill `out` with N_SECRETS numbers that this player does not know, for a critic in training.
 
@@ -148,20 +155,23 @@ def write_secrets(game: Game, player: int, out: np.ndarray) -> None:
     out[63] = game.tanto[player] + (game.mano == player) > game.tanto[other]
 
 
-@compiled
+@compiled(**LEAN)
 def by_rank(game: Game, action: int) -> int:
     """An action whose slots are in the order dealt, as the engine numbers it."""
     return game.dealt[game.player, action] if 0 <= action < 3 else action
 
 
-@compiled
+@compiled(**LEAN)
 def _observe(games: np.ndarray, as_dealt: bool, features: np.ndarray, masks: np.ndarray) -> None:
     for i in range(len(games)):
         game = games[i]
         write_features(game, max(game.player, 0), as_dealt, features[i])
         bits = fast.legal_bits(game)
         for action in range(N_ACTIONS):
-            masks[i, action] = bits and bits >> (by_rank(game, action) if as_dealt else action) & 1
+            masks[i, action] = bits >> action & 1
+        if as_dealt:
+            for action in range(3):
+                masks[i, action] = bits >> by_rank(game, action) & 1
 
 
 def is_dealt_order(order: str) -> bool:

@@ -15,6 +15,7 @@ from course_lib.truco.agents import Agent, as_agent, name_of
 from course_lib.truco.batch import MOST_GAMES, Batch
 from course_lib.truco.calls import IllegalAction
 from course_lib.truco.encoding import action_names
+from course_lib.truco.logs import log_entry, write_log
 from course_lib.truco.match import Match
 from course_lib.truco.rules import STANDARD, Rules, checked
 
@@ -73,6 +74,11 @@ class Evaluation:
     def matches(self) -> Iterator[Match]:
         """Every match, move for move."""
         return map(self.match, range(len(self.results)))
+
+    def write_log(self, path: PathLike) -> None:
+        """Save every match, with each agent's name in its seat."""
+        seatings = itertools.cycle([self.names, self.names[::-1]])
+        write_log(path, map(log_entry, self.matches(), seatings))
 
     def swapped(self) -> "Evaluation":
         """The same matches from the other agent's side."""

@@ -17,6 +17,9 @@ from course_lib.truco.rules import BUENAS, CHAINS, FALTAS, PARDA, STANDARD, Rule
 
 Game = Any  # One record, whose fields compiled code reads as attributes.
 
+# For functions that make no array: count no references, and merge into the caller.
+LEAN: dict[str, Any] = {"_nrt": False, "forceinline": True}
+
 # The ten actions. TRUCO calls whichever of truco, retruco and vale cuatro comes next.
 WEAKEST, MIDDLE, STRONGEST, ENVIDO, REAL_ENVIDO, FALTA_ENVIDO, TRUCO, QUIERO, NO_QUIERO, MAZO = range(10)
 N_ACTIONS = 10
@@ -79,13 +82,13 @@ def new_games(count: int, rules: Rules = STANDARD) -> np.ndarray:
     return games
 
 
-@compiled
+@compiled(**LEAN)
 def pair_tanto(a: int, b: int) -> int:
     """The envido count of two cards."""
     return 20 + PIPS[a] + PIPS[b] if SUIT[a] == SUIT[b] else max(PIPS[a], PIPS[b])
 
 
-@compiled
+@compiled(**LEAN)
 def begin(game: Game, mano: int) -> None:
     """Start a hand at the game's score, with the cards that are in `game.cards` in the order dealt."""
     for player in range(2):
@@ -103,27 +106,27 @@ def begin(game: Game, mano: int) -> None:
     game.stake, game.envido = 1, UNCALLED
 
 
-@compiled
+@compiled(**LEAN)
 def deal(game: Game, mano: int, stream: np.ndarray) -> None:
     """Shuffle and start a hand at the game's score."""
     draw_cards(stream, game.cards)
     begin(game, mano)
 
 
-@compiled
+@compiled(**LEAN)
 def start(game: Game, score0: int, score1: int, stream: np.ndarray) -> None:
     """Start from this score with a random mano. From `new_stream(seed)` it deals as `Match(seed)` does."""
     game.score[0], game.score[1] = score0, score1
     deal(game, random_below(stream, 2), stream)
 
 
-@compiled
+@compiled(**LEAN)
 def envido_is_open(game: Game, player: int) -> bool:
     """Whether this player may still start an envido."""
     return game.envido == UNCALLED and game.stake == 1 and game.played[player, 0] == NONE
 
 
-@compiled
+@compiled(**LEAN)
 def envido_points(game: Game, chain: int, winner: int) -> int:
     """What `winner` scores if this chain is accepted."""
     if not CALL_COUNTS[chain, 2]:
@@ -134,7 +137,7 @@ def envido_points(game: Game, chain: int, winner: int) -> int:
     return game.target - game.score[winner] if game.falta == 1 else BUENAS - lead
 
 
-@compiled
+@compiled(**LEAN)
 def legal_bits(game: Game) -> int:
     """The legal actions as bits: action `a` is legal when `legal_bits(game) >> a & 1`."""
     player, answers = game.player, 1 << QUIERO | 1 << NO_QUIERO
@@ -153,27 +156,27 @@ def legal_bits(game: Game) -> int:
     return bits | game.held[player, 0] | game.held[player, 1] << 1 | game.held[player, 2] << 2 | 1 << MAZO
 
 
-@compiled
+@compiled(**LEAN)
 def is_legal(game: Game, action: int) -> bool:
     """Whether the player to move may do this."""
     return 0 <= action < N_ACTIONS and legal_bits(game) >> action & 1 == 1
 
 
-@compiled
+@compiled(**LEAN)
 def _award(game: Game, player: int, points: int) -> None:
     game.score[player] = min(game.score[player] + points, game.target)
     if game.score[player] == game.target:
         game.winner = player
 
 
-@compiled
+@compiled(**LEAN)
 def forfeit(game: Game) -> None:
     """The player to move loses the match."""
     _award(game, 1 - game.player, game.target)
     game.player = NONE
 
 
-@compiled
+@compiled(**LEAN)
 def _play(game: Game, player: int, slot: int) -> int:
     """Play a card. Gives the winner of the hand, or NONE."""
     trick = game.trick
@@ -193,7 +196,7 @@ def _play(game: Game, player: int, slot: int) -> int:
     return taker if trick == 2 or first != 1 - taker else NONE
 
 
-@compiled
+@compiled(**LEAN)
 def _settle_envido(game: Game, accepted: bool) -> None:
     if accepted:
         mano, pie = game.mano, 1 - game.mano
@@ -206,7 +209,7 @@ def _settle_envido(game: Game, accepted: bool) -> None:
     _award(game, winner, points)
 
 
-@compiled
+@compiled(**LEAN)
 def step(game: Game, action: int) -> None:
     """Make a move, which must be legal. When it ends the hand, `game.player` is NONE until the next deal."""
     player, winner, points = game.player, NONE, np.int64(game.stake)
@@ -237,7 +240,7 @@ def step(game: Game, action: int) -> None:
         game.player = 1 - game.truco_caller if game.stake == game.level else game.owes
 
 
-@compiled
+@compiled(**LEAN)
 def conceal(game: Game, player: int) -> None:
     """Wipe what this player does not know, which turns a copy of a game into their view of it."""
     other = 1 - player

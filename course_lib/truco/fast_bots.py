@@ -38,19 +38,16 @@ class Thresholds(NamedTuple):
 YARDSTICK = Thresholds()
 TIGHT = Thresholds(30.0, 33.0, 29.0, 31.0, 33.0, 12.0, 14.0, 10.5)
 
+# For every set of legal bits: how many actions it holds, and those actions first in a row.
+_SETS = np.arange(1 << fast.N_ACTIONS)[:, None] >> np.arange(fast.N_ACTIONS) & 1
+_N_CHOICES, _CHOICES = _SETS.sum(axis=1), np.argsort(-_SETS, kind="stable").astype(np.int8)
 
-@compiled
+
+@compiled(**fast.LEAN)
 def random_action(game: Game, mazo: bool, stream: np.ndarray) -> int:
     """Any legal action, each as likely as the next."""
     bits = fast.legal_bits(game) & ~(0 if mazo else 1 << MAZO)
-    count = 0
-    for action in range(fast.N_ACTIONS):
-        count += bits >> action & 1
-    skip, chosen = random_below(stream, count), 0
-    for action in range(fast.N_ACTIONS):
-        skip -= bits >> action & 1
-        chosen += skip >= 0
-    return chosen
+    return _CHOICES[bits, random_below(stream, _N_CHOICES[bits])]
 
 
 @compiled

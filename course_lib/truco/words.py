@@ -1,0 +1,110 @@
+"""The game in plain English, for the widgets and the terminal."""
+
+from collections.abc import Iterable, Sequence
+
+from course_lib.truco import calls
+from course_lib.truco.calls import ENVIDO_CALLS, FLOR_CALLS, TRUCO_CALLS
+from course_lib.truco.cards import SUITS
+from course_lib.truco.rules import PARDA
+from course_lib.truco.view import Event, View
+
+MEANINGS = {
+    calls.ENVIDO: "bet on tantos",
+    calls.REAL_ENVIDO: "royal envido",
+    calls.FALTA_ENVIDO: "bet what is lacking",
+    "truco": "bet on the tricks",
+    "retruco": "raise the truco",
+    "vale cuatro": "make it four",
+    calls.QUIERO: "I accept",
+    calls.NO_QUIERO: "I refuse",
+    calls.MAZO: "I fold",
+    calls.FLOR: "three of a suit",
+    calls.ME_ACHICO: "I back down",
+    calls.CONTRAFLOR: "bet on flores",
+    calls.AL_RESTO: "bet the rest",
+}
+
+
+def card_name(card: str) -> str:
+    """A card as it is spoken.
+
+    >>> card_name("7O")
+    '7 de oros'
+    """
+    return f"{card[:-1]} de {SUITS[card[-1]]}"
+
+
+def points(count: int) -> str:
+    """A count of points, in the singular or the plural."""
+    return f"{count} point{'s' * (count != 1)}"
+
+
+def stake(action: str, view: View) -> str:
+    """What this call puts at stake if the viewer makes it now."""
+    rules, pending = view.rules, view.pending
+    if action == calls.FLOR:
+        return "3 points or more"
+    if action == calls.MAZO:
+        return f"give up {points(view.mazo_cost)}"
+    if action in (calls.NO_QUIERO, calls.ME_ACHICO):
+        if pending in FLOR_CALLS:
+            return f"give up {points(rules.flor_refused(view.flor))}"
+        return (
+            f"give up {points(rules.envido_refused(view.envido) if pending in ENVIDO_CALLS else view.stake)}"
+        )
+
+    call = pending if action == calls.QUIERO else action
+    if call in TRUCO_CALLS:
+        return f"for {points(TRUCO_CALLS.index(call) + 2)}"
+    chain, worth = (
+        (view.flor, rules.flor_accepted) if call in FLOR_CALLS else (view.envido, rules.envido_accepted)
+    )
+    chain += () if action == calls.QUIERO else (action,)
+    mine, theirs = (worth(chain, view.score, winner) for winner in (view.player, view.opponent))
+    if all(view.score[p] + won >= rules.target for p, won in ((view.player, mine), (view.opponent, theirs))):
+        return "for the match"
+    return f"for {points(mine)}"
+
+
+def prompt(view: View, opponent: str) -> str:
+    """What is asked of the viewer, whose move it is."""
+    if calls.FLOR in view.legal:
+        return "Your three cards share a suit, so you must declare flor."
+    if view.pending == calls.FLOR:
+        return f"{opponent} has a flor, and so have you. Back down, or bet that yours is higher."
+    if view.pending:
+        about = "the tricks" if view.pending in TRUCO_CALLS else "who has the higher count"
+        raises = any(call in view.legal for call in (*TRUCO_CALLS, calls.AL_RESTO)) or (
+            view.pending in ENVIDO_CALLS and calls.FALTA_ENVIDO in view.legal
+        )
+        choice = "Accept, refuse or raise." if raises else "Accept or refuse."
+        return f"{opponent} calls {view.pending}: a bet on {about}, {stake(calls.QUIERO, view)}. {choice}"
+    if view.led:
+        return f"Play a card against the {card_name(view.led)}, or make a call first."
+    return f"Lead a card to trick {len(view.tricks) + 1}, or make a call first."
+
+
+def story(events: Iterable[Event], names: Sequence[str]) -> list[str]:
+    """A line for each event of a hand.
+
+    >>> story([Event(0, "move", "truco"), Event(1, "move", "no quiero"), Event(0, "hand", 1)], ["Ana", "Bot"])
+    ['Ana: Truco (bet on the tricks)', 'Bot: No quiero (I refuse)', 'Hand: 1 point to Ana']
+    """
+    return [_line(event, names) for event in events]
+
+
+def _line(event: Event, names: Sequence[str]) -> str:
+    player, kind, value = event
+    if kind == "trick":
+        return "Parda: the trick is tied" if player == PARDA else f"Trick to {names[player]}"
+    if kind == "move" and value in MEANINGS:
+        return f"{names[player]}: {value.capitalize()} ({MEANINGS[value]})"
+    if kind == "move":
+        return f"{names[player]}: {card_name(value.removeprefix('play '))}"
+    if kind == "count":
+        return f"{names[player]}: I have {value}"
+    if kind == "son buenas":
+        return f"{names[player]}: Son buenas (yours is good)"
+    if kind == "forfeit":
+        return f"Illegal move: the match goes to {names[player]}"
+    return f"{kind.capitalize()}: {points(value)} to {names[player]}"

@@ -1,0 +1,108 @@
+"""Play a match of Truco against a bot or a trained agent.
+
+Choose a move by its number, or type it: "7O", "envido", "vale 4". "ranks" lists the cards; "quit" leaves.
+"""
+
+import argparse
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from course_lib.truco import Agent, Match, View
+
+INTRODUCTION = """\
+Win two of three tricks to score the hand; the higher rank takes a trick. Truco raises what the tricks are
+worth. Envido is a side bet on your tanto: 20 plus two cards of one suit, with 10, 11 and 12 counting 0.
+Choose a move by its number, or type it. Type "ranks" for the order of the cards, or "quit" to leave."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--opponent",
+        default="rule_based",
+        help="rule_based (default), random, random_no_mazo, always_raise, tight, champion, cfr, ppo, a file",
+    )
+    parser.add_argument("--seed", type=int, help="deal the same cards each time")
+    parser.add_argument(
+        "--target", type=int, choices=(15, 30), default=30, help="points that win (default 30)"
+    )
+    parser.add_argument(
+        "--falta",
+        choices=("leader", "match", "to buenas"),
+        default="leader",
+        help="what falta envido is worth",
+    )
+    parser.add_argument("--house-table", action="store_true", help="a refused real envido pays a point more")
+    parser.add_argument("--flor", action="store_true", help="play with flor")
+    parser.add_argument("--log", metavar="FILE", help="add the finished match to this log")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from course_lib import truco
+    from course_lib.truco.agents import name_of
+    from course_lib.truco.logs import prepare_log
+
+    rules = truco.Rules(arguments.target, arguments.falta, arguments.house_table, flor=arguments.flor)
+    match = truco.Match(arguments.seed, rules=rules)
+    opponent = truco.load_agent(arguments.opponent, match.seed)
+    names = ("You", name_of(opponent))
+    if arguments.log:
+        prepare_log(arguments.log)
+    print(INTRODUCTION)
+    try:
+        while match.winner is None:
+            play_hand(match, opponent, names)
+    except EOFError:
+        print(f"\nYou left the table at {match.score[0]} to {match.score[1]}.")
+        return
+    result = "You win" if match.winner == 0 else f"{names[1]} wins"
+    print(f"\n{result} the match, {max(match.score)} to {min(match.score)}.")
+    if arguments.log:
+        truco.append_match(arguments.log, match, names)
+
+
+def play_hand(match: "Match", opponent: "Agent", names: tuple[str, str]) -> None:
+    from course_lib.truco import IllegalAction, words
+
+    hand = match.hand
+    print(f"\n=== Hand {len(match.history)}, to {match.rules.target} points. Mano: {names[hand.mano]} ===")
+    for name, score in zip(names, match.score, strict=True):
+        print(f"{name:>16} {score:2}  {'||||/ ' * (score // 5)}{'|' * (score % 5)}".rstrip())
+    while not hand.over:
+        seen = len(hand.events)
+        if match.player == 0:
+            match.step(ask(match.view(0), names[1]))
+        else:
+            try:
+                match.step(opponent.act(match.view(1)))
+            except IllegalAction:
+                match.forfeit()
+        for line in words.story(hand.events[seen:], names):
+            print(f"  {line}")
+
+
+def ask(view: "View", opponent: str) -> str:
+    """A legal move from the keyboard. Leaving raises EOFError, as the end of the input does."""
+    from course_lib.truco import RANK, IllegalAction, read_action, words
+    from course_lib.truco.cards import LADDER
+
+    held = ", ".join(f"{words.card_name(card)} (rank {RANK[card]})" for card in view.cards)
+    print(f"\nYou hold {held or 'no cards'}. Your tanto is {view.tanto}.\n{words.prompt(view, opponent)}")
+    menu = dict(zip(map(str, range(1, 20)), view.legal, strict=False))
+    for number, move in menu.items():
+        call = move in words.MEANINGS
+        about = f"{words.MEANINGS[move]}, {words.stake(move, view)}" if call else words.card_name(move[5:])
+        print(f"  {number}) {move:20}{about}")
+    while True:
+        typed = input("> ").strip().lower()
+        if typed in ("quit", "q", "exit"):
+            raise EOFError
+        if typed in ("ranks", "help", "?"):
+            print(INTRODUCTION, "Strongest first: " + " > ".join(reversed(LADDER)), sep="\n")
+            continue
+        try:
+            move = menu.get(typed) or read_action(typed)
+        except IllegalAction:
+            move = typed
+        if move in view.legal:
+            return move
+        print(f"{move[:40]!r} is not allowed now. Type 1 to {len(menu)}, or: {', '.join(view.legal)}.")
