@@ -18,8 +18,8 @@ STYLE = """<style>
 .truco-trick { background: #0003; border-radius: 8px; padding: 3px; width: 100px; font-size: 0.9em; }
 .truco-trick div { white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }
 .truco-place { height: 94px; }
-.truco-story { background: #0003; border-radius: 8px; padding: 4px 8px; height: 168px; overflow-y: auto;
-  display: flex; flex-direction: column-reverse; margin-top: 4px; }
+.truco-story { background: #0003; border-radius: 8px; padding: 0 8px; height: 180px; line-height: 18px;
+  overflow-y: auto; display: flex; flex-direction: column-reverse; margin-top: 4px; }
 .truco-story > div { margin-bottom: auto; }
 .truco-story b { color: #FFE08A; }
 .truco-crib { display: flex; flex-wrap: wrap; gap: 2px; text-align: center; font-size: 0.85em; }

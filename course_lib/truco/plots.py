@@ -54,7 +54,8 @@ def win_rate_map(rates: Tournament | pd.DataFrame, ax: Axes | None = None) -> Ax
     ax.imshow(frame, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
     for (y, x), rate in np.ndenumerate(frame.to_numpy()):
         if not np.isnan(rate):
-            ax.text(x, y, f"{rate:.0%}", ha="center", va="center", c="w" if abs(rate - 0.5) > 0.3 else "k")
+            label = "<1%" if 0 < rate < 0.01 else ">99%" if 0.99 < rate < 1 else f"{rate:.0%}"
+            ax.text(x, y, label, ha="center", va="center", c="w" if abs(rate - 0.5) > 0.3 else "k")
     ax.set_xticks(range(frame.shape[1]), frame.columns, rotation=25, ha="right")
     ax.set_yticks(range(frame.shape[0]), frame.index)
     ax.set_title("Matches won by the row against the column")

@@ -21,7 +21,7 @@ from course_lib.truco.view import View
 STYLE = """<style>
 .course-frame .truco-card { width: 91px; height: 140px; padding: 0; color: transparent; border-radius: 8px;
   background-size: 100% 100%; background-color: transparent; transition: transform 0.1s; }
-.course-frame .truco-card:disabled { opacity: 0.6; }
+.course-frame .truco-card:disabled { opacity: 0.8; }
 .course-frame .truco-card:is(:hover, :focus-visible):enabled { transform: translateY(-4px); }
 .course-frame .truco-call { height: 54px; padding: 0 2px; white-space: pre-line; line-height: 1.25;
   font-size: 12px; }
@@ -29,7 +29,7 @@ STYLE = """<style>
 .truco-call::first-line { font-weight: 700; font-size: 14px; }
 </style>"""
 
-HELP = """Win two of the three tricks to score the hand. The higher rank takes a trick; suits do not matter.
+HELP = """Win two of the three tricks to score the hand. Play any card; the higher rank takes the trick.
 <b>Truco</b> raises what the tricks are worth. <b>Envido</b>, before your first card, is a side bet on your
 <b>tanto</b>: 20 plus two cards of one suit, or else your highest card, with 10, 11 and 12 counting 0.
 You may bluff at both."""
@@ -149,7 +149,7 @@ class Table(Frame):
     def _show(self, news: int) -> None:
         view, names = self.hand.view(0), (self.name, name_of(self.opponent))
         self.felt.value = felt.felt(view, names, news=news)
-        self.prompt.value = f'<b role="status">{escape(self._ask(view, names))}</b>'
+        self.prompt.value = f'<b role="status" style="line-height:28px">{escape(self._ask(view, names))}</b>'
         flor = flor_count(view.dealt) if self.rules.flor else None
         self._tanto.value = (
             f"Your flor: <b>{flor}</b>" if flor else f"Your tanto for envido: <b>{view.tanto}</b>"
@@ -167,7 +167,8 @@ class Table(Frame):
         for call, button in self.calls.items():
             button.disabled = call not in view.legal
             stake = "\N{NO-BREAK SPACE}" if button.disabled else words.stake(call, view)
-            button.description = f"{call.capitalize()}\n{words.MEANINGS[call]}\n{stake}"
+            label = call.removeprefix("con flor ").removeprefix("contraflor ")  # As tables shorten them.
+            button.description = f"{label.capitalize()}\n{words.MEANINGS[call]}\n{stake}"
         ended = self.match.winner is not None
         # If the opponent's code failed, it is still their move, and a new match is the only way on.
         for button, wanted in (

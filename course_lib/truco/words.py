@@ -10,7 +10,7 @@ from course_lib.truco.view import Event, View
 
 MEANINGS = {
     calls.ENVIDO: "bet on tantos",
-    calls.REAL_ENVIDO: "royal envido",
+    calls.REAL_ENVIDO: "a bigger envido",
     calls.FALTA_ENVIDO: "bet what is lacking",
     "truco": "bet on the tricks",
     "retruco": "raise the truco",

@@ -1,0 +1,88 @@
+"""Checks for lesson 10, Opponents and evaluation."""
+
+import math
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from course_lib import truco
+from course_tools.checks.verdicts import Mistake, exercise, expect, require
+
+
+@exercise
+def best_legal(answer: Callable[..., Any]) -> str:
+    for scores, mask in [([0.9, 0.1, 0.5], [0, 1, 1]), ([-3.0, 2.0, -1.0, -2.0], [1, 0, 1, 1])]:
+        values, legal = np.array(scores), np.array(mask, np.int8)
+        given = values.copy()
+        expect(
+            f"best_legal({scores}, {mask})",
+            answer(given, legal.copy()),
+            np.where(legal, values, -np.inf).argmax(),
+            (values[legal == 1].max(), "Give the action's number, not its score."),
+            ((values * legal).argmax(), "A score of 0 for an illegal action beats every negative score."),
+            (values.argmax(), "That action is illegal: use the mask."),
+            (
+                values[legal == 1].argmax(),
+                "That is its place among the legal actions, not among all of them.",
+            ),
+        )
+        require(
+            np.array_equal(given, values), "Your function changed the scores it was given. Work on a copy."
+        )
+    return "Every masked agent in the coming lessons starts from this line."
+
+
+@exercise
+def matches_needed(answer: Callable[..., Any]) -> str:
+    for rate, margin in [(0.5, 0.01), (0.7, 0.02), (0.95, 0.03)]:
+        exact = 1.96**2 * rate * (1 - rate) / margin**2
+        expect(
+            f"matches_needed({rate}, {margin})",
+            answer(rate, margin),
+            math.ceil(exact),
+            (math.ceil(exact / 1.96**2), "A 95% interval reaches 1.96 standard errors to each side."),
+            (math.ceil(exact / 1.96), "Square the 1.96 along with the margin."),
+            (
+                math.ceil(exact / 4),
+                "The margin is the distance to one end of the interval, not its whole width.",
+            ),
+            tolerance=1,
+        )
+    return "Ten times the precision takes a hundred times the matches."
+
+
+@exercise
+def paired_stderr(answer: Callable[..., Any]) -> str:
+    for wins in ([1, 1, 1, 0, 0, 1, 0, 0, 1, 1], [1, 0, 0, 1, 1, 0, 1, 0]):
+        won = np.array(wins, float)
+        pairs, halves = won.reshape(-1, 2).mean(axis=1), won.reshape(2, -1).mean(axis=0)
+        spread, root = pairs.std(ddof=1), math.sqrt(len(pairs))
+        expect(
+            f"paired_stderr({wins})",
+            answer(won.copy()),
+            spread / root,
+            (
+                won.std(ddof=1) / math.sqrt(len(won)),
+                "That treats the matches as independent. Average each pair.",
+            ),
+            (spread / math.sqrt(len(won)), "The number of samples is the number of pairs."),
+            (pairs.std() / root, "Use ddof=1, as for any standard deviation taken from a sample."),
+            (halves.std(ddof=1) / root, "A pair is two neighbours in the list."),
+        )
+    return "When every pair is split one each, the cards explain everything and no noise is left."
+
+
+@exercise
+def my_move(answer: Callable[..., Any]) -> str:
+    try:
+        result = truco.evaluate(SimpleNamespace(act=answer), "rule_based", 120, seed=2718)
+    except truco.IllegalAction as refusal:
+        raise Mistake(f"Your bot made an illegal move, so look in `view.legal` first. {refusal}") from None
+    require(
+        result.win_rate.low > 0.5,
+        f"It won {result.win_rate:.0%} of 120 matches, which does not show that it is the better player. "
+        "What does rule_based do when it is bet against and holds little?",
+    )
+    return f"It won {result.win_rate:.0%} of 120 matches. Now try it against always_raise."
