@@ -17,6 +17,8 @@ from course_lib.mahjong.notation import (
     to_counts,
 )
 from course_lib.mahjong.pictures import show_tiles
+from course_lib.mahjong.vision.reader import read_hand
+from course_lib.mahjong.vision.reading import NoHandFound, Reading
 from course_lib.mahjong.vision.tile_sets import TILE_SETS, TileSet
 
 __all__ = [
@@ -24,6 +26,8 @@ __all__ = [
     "TILES",
     "TILE_SETS",
     "Discard",
+    "NoHandFound",
+    "Reading",
     "TileSet",
     "acceptance",
     "batch_shanten",
@@ -33,6 +37,7 @@ __all__ = [
     "parse_hand",
     "parse_tiles",
     "rank_discards",
+    "read_hand",
     "shanten",
     "show_tiles",
     "sort_tiles",

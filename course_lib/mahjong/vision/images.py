@@ -28,11 +28,23 @@ class Box(NamedTuple):
     width: int
     height: int
 
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    def overlap(self, other: "Box") -> float:
+        """The share of this box that lies inside the other."""
+        across = min(self.right, other.right) - max(self.x, other.x)
+        down = min(self.bottom, other.bottom) - max(self.y, other.y)
+        return max(across, 0) * max(down, 0) / (self.width * self.height)
+
     def cut(self, image: np.ndarray) -> np.ndarray:
         """The part of `image` inside the box."""
-        return image[
-            max(self.y, 0) : max(self.y + self.height, 0), max(self.x, 0) : max(self.x + self.width, 0)
-        ]
+        return image[max(self.y, 0) : max(self.bottom, 0), max(self.x, 0) : max(self.right, 0)]
 
 
 def load_image(source: Source, behind: int = 0, name: str = "The picture") -> np.ndarray:
@@ -61,8 +73,9 @@ def save_image(path: PathLike, image: np.ndarray) -> None:
 
 def resize(image: np.ndarray, width: int, height: int) -> np.ndarray:
     """Averaging when it shrinks, so that thin strokes fade and do not flicker in and out."""
-    shrinks = width < image.shape[1] and height < image.shape[0]
-    return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
+    if image.shape[1] > 1.5 * width and image.shape[0] > 1.5 * height:  # Exact halving is OpenCV's fast case.
+        return cv2.resize(resize(image, 2 * width, 2 * height), (width, height), interpolation=cv2.INTER_AREA)
+    return cv2.resize(image, (width, height), interpolation=cv2.INTER_LINEAR)
 
 
 def _check_size(width: int, height: int, name: str) -> None:

@@ -1,0 +1,39 @@
+"""Reading a 14-tile hand from 1080p screenshots on one thread, beside the textbook method."""
+
+import itertools
+
+import cv2
+
+from benchmarks.timing import race
+from course_lib import mahjong
+from course_lib.mahjong.vision.scenes import random_hand, render_scene
+from course_lib.mahjong.vision.textbook import read_by_anchors
+
+
+def main() -> None:
+    cv2.setNumThreads(1)
+    # Letterboxed scenes in the one layout that the textbook method can read.
+    scenes = [render_scene(random_hand(seed), seed, margins=(0.06, 0.05, 0.06, 0.07)) for seed in range(20)]
+    turns = itertools.cycle(scenes)
+
+    def textbook() -> int:
+        scene = next(turns)
+        assert read_by_anchors(scene.image, "classic") == scene.tiles
+        return 1
+
+    def fast(tiles: str | None) -> int:
+        for scene in scenes:
+            assert mahjong.read_hand(scene.image, tiles).tiles == scene.tiles
+        return len(scenes)
+
+    contenders = {
+        "the textbook method": textbook,
+        "read_hand, given the same tiles": lambda: fast("classic"),
+        "read_hand, choosing among four sets": lambda: fast(None),
+    }
+    for name, rates in race(contenders, "screenshots").items():
+        print(f"{name:44}{1000 / rates.mean():16,.1f} ms each")
+
+
+if __name__ == "__main__":
+    main()
