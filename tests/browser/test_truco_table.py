@@ -1,0 +1,41 @@
+"""A hand of Truco played by clicking in real JupyterLab, and a match replayed."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+
+def test_a_hand_is_played_by_clicking(lab):
+    page = lab.run("from course_lib.truco.table import Table\nTable('rule_based', seed=0)")
+    table = page.locator(".course-frame")
+
+    def button(start):
+        return table.get_by_role("button", name=re.compile(f"^{start}"))
+
+    expect(button("Quiero")).to_be_disabled()
+    expect(button("Play 7 de oros")).to_have_css("background-image", re.compile("data:image/png"))
+    button("Envido").click()
+    expect(table.get_by_role("log")).to_contain_text("Envido: 1 point to You")
+    button("Play 10 de bastos").click()
+    expect(table.get_by_role("status")).to_contain_text("rule_based calls truco")
+    expect(button("Play 7 de oros")).to_be_disabled()
+    button(r"Quiero\s+I accept\s+for 2 points").click()
+    button("Play 7 de oros").click()
+    button("Play 6 de bastos").click()
+    expect(table.get_by_role("status")).to_contain_text("Hand: 2 points to rule_based")
+    expect(table.get_by_role("img", name="2 points")).to_be_visible()
+    button("Next hand").click()
+    expect(table).to_contain_text("The tricks are worth 1 point")
+    expect(table.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_match_is_replayed_by_clicking(lab):
+    page = lab.run(
+        "from course_lib import truco\nfrom course_lib.truco.replay import Replay\n"
+        "Replay(truco.play_match('rule_based', 'tight', truco.Match(0)), ['Ana', 'Beto'])"
+    )
+    page.get_by_role("button", name="Forward", exact=True).click()
+    expect(page.locator(".course-frame").get_by_role("log")).to_have_text("Ana: Envido (bet on tantos)")
