@@ -135,8 +135,8 @@ def card_image(card: str | None) -> Image.Image:
         _draw_figure(pen, number, suit)
     else:
         size, places = LAYOUTS[number]
-        for x, y in places:
-            _draw(pen, EMBLEMS[suit], x, y + 6, size)
+        for across, down in places:
+            _draw(pen, EMBLEMS[suit], across, down + 6, size)
     large, small = (ImageFont.load_default(size * ZOOM) for size in (32, 18))
     pen.text((15 * ZOOM, 37 * ZOOM), str(number), INK, large, "ls", stroke_width=2)
     pen.text((WIDTH / 2 * ZOOM, (HEIGHT - 15) * ZOOM), SUITS[suit], INK, small, "ms")
