@@ -68,7 +68,8 @@ def read_place(cell: Cell) -> Place:
         number = 11 + (_value(with_ace[1]) or 0)
     if number is None or (kind, number) not in ROW_OF:
         raise ValueError(
-            f"Unknown row {cell[0]!r:.40} {cell[1]!r:.40}. Rows are hard 4 to 21, soft 12 to 21, and pair 2 to A."
+            f"Unknown row {cell[0]!r:.40} {cell[1]!r:.40}. "
+            "Rows are hard 4 to 21, soft 12 to 21, and pair 2 to A."
         )
     return kind, number, as_card(cell[2]).value
 

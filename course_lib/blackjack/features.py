@@ -1,4 +1,4 @@
-"""Between blackjack and a network: observations as numbers near 0 and 1, and a network's scores as a chart."""
+"""Between blackjack and a network: observations as numbers near 0 and 1."""
 
 import functools
 from collections.abc import Callable
@@ -33,7 +33,7 @@ def features(observations: np.ndarray) -> np.ndarray:
 class WithFeatures(VectorWrapper):
     """A vector environment whose observations have been through `encode`.
 
-    Gymnasium's own wrappers also encode each final observation, one at a time; here those are left as they are.
+    Gymnasium's own wrappers also encode each final observation, one at a time; here those are left raw.
     """
 
     def __init__(self, envs: VectorEnv, encode: Callable[[np.ndarray], np.ndarray] = features) -> None:

@@ -1,4 +1,4 @@
-"""The game as it is played at a table. This is the definition; the fast engine and the solver answer to it."""
+"""The game as it is played. This is the definition; the fast engine and the solver answer to it."""
 
 import math
 from collections.abc import Callable, Iterable

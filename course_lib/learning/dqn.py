@@ -1,4 +1,4 @@
-"""Deep Q-learning: a network in place of the table, with replay, a target network, double Q and action masks."""
+"""Deep Q-learning: a network for the table, with replay, a target network, double Q and action masks."""
 
 import copy
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from course_lib.learning.networks import masked, mlp
 class Settings:
     """Each of the last four can be switched off, to see what it is for."""
 
-    updates: int = 20_000
+    updates: int = 16_000
     hidden: tuple[int, ...] = (64, 64)
     batch: int = 1024
     learning_rate: float = 3e-3
@@ -73,7 +73,7 @@ class DQN:
         return np.where(legal, scores, -np.inf).argmax(axis=1)
 
     def learn(self, *steps: np.ndarray) -> float:
-        """Remember (observations, actions, rewards, discounts, next observations, next legal), and update once.
+        """Remember (observations, actions, rewards, discounts, next observations, next legal); update once.
 
         A discount weighs the next state: 0 when the episode has ended, and negative where that state is the
         opponent's in a zero-sum game. Returns the loss.

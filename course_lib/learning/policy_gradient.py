@@ -15,7 +15,7 @@ from course_lib.learning.networks import masked, mlp
 class Settings:
     """The learning rate and the entropy bonus both fall in a straight line to 0."""
 
-    updates: int = 6000
+    updates: int = 4000
     hidden: tuple[int, ...] = (64, 64)
     learning_rate: float = 3e-3
     entropy: float = 0.1

@@ -109,8 +109,9 @@ class Table:
             self._apply(self.Q, self.N, steps)
         except (NumbaError, UnsupportedBytecodeError) as error:
             raise ValueError(
-                "The update rule could not be compiled. Keep to numbers, numpy arrays and the fields of `step` "
-                f"({', '.join(Step._fields)}), and call no function of your own. numba says:\n{str(error)[:700]}"
+                "The update rule could not be compiled. Keep to numbers, numpy arrays and the fields of "
+                f"`step` ({', '.join(Step._fields)}), and call no function of your own. "
+                f"numba says:\n{str(error)[:700]}"
             ) from None
         except (ZeroDivisionError, IndexError) as error:
             raise ValueError(f"The update rule raised {error!r}. Try it on a small table first.") from None

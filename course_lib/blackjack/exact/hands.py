@@ -53,7 +53,7 @@ def _still_on(left: float, size: float, fatal: int, drawn: int, removal: float) 
 def play_out(
     reach: np.ndarray, plays: np.ndarray, shoe: np.ndarray, removal: float, fatal: int
 ) -> tuple[np.ndarray, float]:
-    """Sweep forwards from the hands in `reach`: the stake that ends up standing on each hand, and the stake lost."""
+    """Sweep forwards from the hands in `reach`: the stake left standing on each hand, and the stake lost."""
     reach, standing, lost, shoe_size = reach.copy(), np.zeros(len(reach)), 0.0, shoe.sum()
     for hand in range(len(reach)):
         if reach[hand] == 0:

@@ -56,7 +56,7 @@ class Matchup:
         return back_up(stand, self.shoe, self.removal, self.fatal)
 
     def value(self, reach: np.ndarray, plays: np.ndarray, card: int = 0, gone: int = 0) -> float:
-        """Start on each hand with the chance in `reach` and follow `plays`, with `gone` more of `card` dealt."""
+        """Start on hands with the chances in `reach` and follow `plays`, with `gone` of `card` dealt."""
         shoe = self._without(self.shoe, card, gone)
         standing, lost = play_out(reach, plays, shoe, self.removal, self.fatal)
         hands = np.flatnonzero(standing > 0)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.blackjack.fast.shoe import Shoe, draw
+from course_lib.blackjack.fast.shoe import Shoe, draw, draw_if
 from course_lib.blackjack.hand import add_card
 from course_lib.blackjack.rules import Rules, checked
 from course_lib.blackjack.states import ROW_OF
@@ -50,9 +50,11 @@ def house_of(rules: Rules) -> House:
 
 @compiled(forceinline=True)
 def dealer_total(shoe: Shoe, house: House, hand: int) -> int:
-    """Play the dealer's two cards out, to a total that compares simply: 0 if bust, 22 for a winning natural."""
+    """Play the dealer's hand out, to a total that compares simply: 0 if bust, 22 for a winning natural."""
     if hand == SOFT_21 and house.dealer_natural:
         return 22
+    for _ in range(2):  # Enough for nine dealers in ten.
+        hand = AFTER[hand, draw_if(shoe, house.dealer_draws_on >> hand & 1)]
     while house.dealer_draws_on >> hand & 1:
         hand = AFTER[hand, draw(shoe)]
     return (hand != BUST) * (hand & 31)

@@ -85,6 +85,14 @@ def draw(shoe: Shoe) -> int:
     return shoe.cards[np.uint64(place)]
 
 
+@compiled(forceinline=True)
+def draw_if(shoe: Shoe, wanted: bool) -> int:
+    """The next card, or 0. Arithmetic replaces an `if` that the processor would often guess wrong."""
+    card = draw(shoe)
+    shoe.dealt -= 1 - wanted
+    return np.uint8(card * wanted)  # type: ignore[return-value]
+
+
 @compiled
 def pick(shoe: Shoe, value: int) -> None:
     """Deal a card of this value, wherever it lies."""

@@ -1,5 +1,7 @@
 """Hundreds of millions of rounds by a chart."""
 
+from typing import Any
+
 import numpy as np
 
 from course_lib.arguments import whole_number
@@ -26,12 +28,15 @@ from course_lib.compiler import compiled
 from course_lib.learning import Estimate
 
 PAIRS = 64  # In a plan, the pairs follow the 64 hands.
+# A record, not an array: its shape is then known to the compiler, and passing it on costs nothing.
+PLAN = np.dtype([("action", np.uint8, (11, 4, 128))])
+Plan = Any
 
 
 def simulate(
     chart: Chart, rules: Rules = CASINO, hands: int = 10**7, seed: int = 0, threads: int = 1
 ) -> Estimate:
-    """The mean profit of `hands` rounds at a bet of 1. A seed gives the same result on any number of threads."""
+    """The mean profit of `hands` rounds at a bet of 1. The number of threads does not change it."""
     plan, house = plan_of(chart, rules), house_of(rules)
 
     def play(piece: int, rounds: int) -> tuple[float, float]:
@@ -43,23 +48,24 @@ def simulate(
 def plan_of(chart: Chart, rules: Rules) -> np.ndarray:
     """The chart's actions indexed [upcard, stage, hand], so that a decision is one look-up."""
     actions = require_chart(chart).actions(rules)
-    plan = actions[:, np.concatenate([ROW, PAIR_ROW])][:, :, COLUMN].transpose(2, 0, 1).copy()
-    plan[:, :, BUST] = STAND
+    rows, plan = np.concatenate([ROW, PAIR_ROW]), np.zeros(1, PLAN)
+    plan["action"][..., : len(rows)] = actions[:, rows][:, :, COLUMN].transpose(2, 0, 1)
+    plan["action"][..., BUST] = STAND
     return plan
 
 
 @compiled(forceinline=True)
-def _finish_hand(shoe: Shoe, plan: np.ndarray, upcard: int, hand: int, action: int) -> int:
+def _finish_hand(shoe: Shoe, plan: Plan, upcard: int, hand: int, action: int) -> int:
     if action != STAND:
         hand = AFTER[hand, draw(shoe)]
         if action == HIT:
-            while plan[upcard, LATER, hand] == HIT:
+            while plan.action[upcard, LATER, hand] == HIT:
                 hand = AFTER[hand, draw(shoe)]
     return hand
 
 
 @compiled
-def _play_split(shoe: Shoe, house: House, plan: np.ndarray, upcard: int, dealer: int, card: int) -> float:
+def _play_split(shoe: Shoe, house: House, plan: Plan, upcard: int, dealer: int, card: int) -> float:
     stage = NO_DRAW if card == 1 else AFTER_SPLIT
     hands, played, profit = 2, 0, 0
     standing = 0  # A byte for each hand that awaits the dealer: its total, plus 32 if it was doubled.
@@ -68,7 +74,7 @@ def _play_split(shoe: Shoe, house: House, plan: np.ndarray, upcard: int, dealer:
         if second == card and may_resplit(house, card, hands):
             hands += 1
             continue
-        action = plan[upcard, stage, TWO_CARDS[card, second]]
+        action = plan.action[upcard, stage, TWO_CARDS[card, second]]
         hand = _finish_hand(shoe, plan, upcard, TWO_CARDS[card, second], action)
         if hand == BUST:
             profit -= 1 + (action == DOUBLE)
@@ -83,7 +89,7 @@ def _play_split(shoe: Shoe, house: House, plan: np.ndarray, upcard: int, dealer:
 
 
 @compiled(forceinline=True)
-def play_round(shoe: Shoe, house: House, plan: np.ndarray) -> float:
+def play_round(shoe: Shoe, house: House, plan: Plan) -> float:
     """One round at a bet of 1, and its profit."""
     start_round(shoe)
     first, upcard, second, hole = draw(shoe), draw(shoe), draw(shoe), draw(shoe)
@@ -93,7 +99,7 @@ def play_round(shoe: Shoe, house: House, plan: np.ndarray) -> float:
     if dealer == SOFT_21 and house.peek:
         return -1.0
     splittable = (first == second) & (house.max_hands > 1)
-    action = plan[upcard, FIRST, np.uint8(PAIRS + first) if splittable else hand]
+    action = plan.action[upcard, FIRST, np.uint8(PAIRS + first) if splittable else hand]
     if action >= SURRENDER:
         return _play_split(shoe, house, plan, upcard, dealer, first) if action == SPLIT else -0.5
     hand = _finish_hand(shoe, plan, upcard, hand, action)
@@ -102,8 +108,8 @@ def play_round(shoe: Shoe, house: House, plan: np.ndarray) -> float:
 
 
 @compiled
-def _play_rounds(shoes: np.ndarray, house: House, plan: np.ndarray, rounds: int) -> tuple[float, float]:
-    shoe, total, squares = shoes[0], 0.0, 0.0
+def _play_rounds(shoes: np.ndarray, house: House, plans: np.ndarray, rounds: int) -> tuple[float, float]:
+    shoe, plan, total, squares = shoes[0], plans[0], 0.0, 0.0
     for _ in range(rounds):
         profit = play_round(shoe, house, plan)
         total += profit

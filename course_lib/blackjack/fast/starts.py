@@ -1,4 +1,4 @@
-"""Exploring starts: rounds that begin in a chosen state, so that rare hands are practised as much as common ones."""
+"""Exploring starts: rounds that begin in a chosen state, so that rare hands get their practice."""
 
 import functools
 import itertools
@@ -21,7 +21,7 @@ VALUES = [min(rank, 10) for rank in range(1, 14)]
 
 @functools.lru_cache(maxsize=16)
 def list_starts(rules: Rules) -> np.ndarray:
-    """Lines of (stage, pair, card, card, card or 0) to draw from evenly. In a row, cards keep their natural odds."""
+    """Lines of (stage, pair, card, card, card or 0) to draw from. Within a row, cards keep their odds."""
     starts = []
     for (stage, share), (row, (kind, number)) in itertools.product(PRACTICE.items(), enumerate(ROWS)):
         pair = number if kind == "pair" else 0

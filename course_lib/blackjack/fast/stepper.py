@@ -1,8 +1,8 @@
 """A round one decision at a time, for agents that learn.
 
-It differs from `Game` in two ways that change no odds. Every hand gets a decision, if only "stand". And a hand
-is paid as soon as it ends: after a split the dealer draws early, unseen, so that each reward follows the
-actions that earned it.
+It differs from `Game` in two ways that change no odds. Every hand gets a decision, if only "stand". And a
+hand is paid as soon as it ends: after a split the dealer draws early, unseen, so that each reward follows
+the actions that earned it.
 """
 
 from typing import Any

@@ -24,7 +24,8 @@ class BlackjackVectorEnv(VectorEnv):
     """Each line of an observation has the fields of `Observation`. A finished round is dealt again at once.
 
     Each hand is paid when it ends, so after a split the round's profit comes in parts. An illegal action
-    changes nothing at its table. `exploring_starts=True` begins each round in a random state, from a fresh shoe.
+    changes nothing at its table. `exploring_starts=True` begins each round in a random state,
+    from a fresh shoe.
     """
 
     metadata: ClassVar[dict[str, Any]] = {"autoreset_mode": AutoresetMode.SAME_STEP}  # type: ignore[misc]

@@ -1,0 +1,100 @@
+"""Checks for lesson 03, basic strategy."""
+
+import dataclasses
+from collections.abc import Callable
+
+from course_lib.blackjack import SIMPLE, Chart, Hand, action_values, gap
+from course_lib.blackjack.comparison import differences
+from course_tools.checks.verdicts import Mistake, exercise, expect
+
+INFINITE = dataclasses.replace(SIMPLE, decks=None)
+
+
+@exercise
+def bust_chance(answer: Callable) -> str:
+    for hand, ranks, values in (
+        ((12, False), 4, 1),
+        ((16, False), 8, 5),
+        ((11, False), 0, 0),
+        ((20, False), 12, 9),
+    ):
+        expect(
+            f"bust_chance({hand})",
+            answer(hand),
+            ranks / 13,
+            ((ranks + 1) / 13, "Exactly 21 is not bust."),
+            (values / 10, "The ten values are not equally likely: weigh each by CHANCE."),
+        )
+    expect(
+        "bust_chance((17, True))",
+        answer((17, True)),
+        0,
+        hint="A soft hand cannot bust. Let `add` do the counting.",
+    )
+    return "Even 12 busts almost a third of the time."
+
+
+@exercise
+def policy_value(answer: Callable) -> str:
+    def value(cards: list[int], upcard: int, limit: int) -> float:
+        hand = Hand(cards)
+        if hand.bust:
+            return -1.0
+        if hand.total >= limit:
+            return action_values(cards, upcard, INFINITE)["stand"]
+        return sum(
+            (4 if card == 10 else 1) / 13 * value([*cards, card], upcard, limit) for card in range(1, 11)
+        )
+
+    for cards, upcard, limit in (
+        ([10, 7], 10, 17),
+        ([10, 6], 10, 17),
+        ([10, 3], 6, 17),
+        ([10, 4], 2, 20),
+        ([1, 6], 9, 18),
+    ):
+        hand = Hand(cards)
+        expect(
+            f"policy_value({(hand.total, hand.soft)}, {upcard}, {limit})",
+            answer((hand.total, hand.soft), upcard, limit),
+            value(cards, upcard, limit),
+            (value(cards, upcard, limit + 1), "The policy stands at the limit itself."),
+            (
+                action_values(cards, upcard, INFINITE)["hit"],
+                "That is with perfect play afterwards. Keep to the policy.",
+            ),
+        )
+    return "blackjack.expected_return does just this, for any chart."
+
+
+@exercise
+def insurance_value(answer: Callable) -> str:
+    for tens, unseen in ((96, 309), (10, 30), (20, 50)):
+        chance = tens / unseen
+        expect(
+            f"insurance_value({tens}, {unseen})",
+            answer(tens, unseen),
+            3 * chance - 1,
+            (2 * chance, "When the card is not a ten, the chip is lost."),
+            (2 * chance - 1, "A winning bet keeps its chip, and wins 2 more."),
+            ((3 * chance - 1) / 2, "That is for half a chip. Give it for one."),
+        )
+    return "A fresh shoe loses 7% on it. It gains only if over a third of the cards are tens: see lesson 08."
+
+
+@exercise
+def napkin(answer: Callable) -> str:
+    try:
+        chart = Chart.from_rule(answer)
+    except ValueError as refusal:
+        raise Mistake(str(refusal)) from None
+    points = gap(chart, SIMPLE)
+    if points >= 0.5:
+        kind, hand, upcard, plays, best, cost = differences(chart, SIMPLE).iloc[0]
+        raise Mistake(
+            f"The gap is {points:.2f} points. The dearest cell is {kind} {hand} against {upcard}: "
+            f"{plays} in place of {best} costs {cost:.2f}."
+        )
+    return (
+        f"The gap is {points:.2f} points. Most cells hardly matter, which will be good news for our agents."
+    )

@@ -1,0 +1,82 @@
+"""Checks for primer B, neural networks."""
+
+from collections.abc import Callable
+
+import torch
+from torch import nn
+
+from course_tools.checks.verdicts import exercise, expect, require
+
+
+@exercise
+def measured_slope(answer: Callable) -> str:
+    for name, loss, w, slope in (
+        ("w ** 2", lambda w: w**2, 3.0, 6),
+        ("(w - 5) ** 2", lambda w: (w - 5) ** 2, 1.0, -8),
+    ):
+        expect(
+            f"The slope of {name} at {w}",
+            answer(loss, w),
+            slope,
+            (2 * slope, "The two points are two nudges apart."),
+            (-slope, "Subtract the loss on the left from the loss on the right."),
+            hint="A slope is the change in the loss divided by the change in w.",
+            tolerance=1e-3,
+        )
+    return "It takes two evaluations for each parameter, which is why networks need something cleverer."
+
+
+@exercise
+def count_parameters(answer: Callable) -> str:
+    for sizes, weights, biases in (([2, 1], 2, 1), ([2, 32, 32, 1], 1120, 65), ([3, 4, 5], 32, 9)):
+        expect(
+            f"count_parameters({sizes})",
+            answer(sizes),
+            weights + biases,
+            (weights, "That is the weights alone. Each output of a layer also has a bias."),
+            (weights + sum(sizes[:-1]), "A layer has a bias for each output, not for each input."),
+        )
+    return "Nearly all of them lie between the two wide layers."
+
+
+@exercise
+def training_step(answer: Callable) -> str:
+    model = nn.Linear(1, 1, bias=False)
+    nn.init.zeros_(model.weight)
+    optimizer, x, y = (
+        torch.optim.SGD(model.parameters(), lr=0.1),
+        torch.tensor([[1.0], [2.0]]),
+        torch.tensor([2.0, 4.0]),
+    )
+    answer(model, optimizer, x, y)
+    expect(
+        "One step, from a weight of 0,",
+        model.weight.item(),
+        1.0,
+        (0.0, "Nothing moved. Call zero_grad, then backward, then step."),
+        (0.9, "The shapes (n, 1) and (n,) were broadcast into a square. Take model(x)[:, 0]."),
+        (2.0, "Take the mean of the squared errors, not their sum."),
+    )
+    answer(model, optimizer, x, y)
+    expect(
+        "The second step",
+        model.weight.item(),
+        1.5,
+        (2.5, "The first gradient is still there: call zero_grad."),
+    )
+    return "Those four lines train every network in the course."
+
+
+@exercise
+def softmax(answer: Callable) -> str:
+    expect(
+        "softmax([0, log 3])",
+        answer(torch.tensor([1.0, 3.0]).log()),
+        [0.25, 0.75],
+        ([0, 1], "Raise e to each score before you divide by the sum."),
+        hint="The chances must add up to 1.",
+    )
+    large = answer(torch.tensor([1000.0, 1000.0]))
+    require(large.isfinite().all(), "softmax([1000, 1000]) overflowed. Subtract the largest score first.")
+    expect("softmax([1000, 1000])", large, [0.5, 0.5])
+    return "A very low score gives a chance of 0, which is how we will forbid illegal actions."

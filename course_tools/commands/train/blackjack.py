@@ -1,0 +1,33 @@
+"""Learn a blackjack chart, or rerun a study over five seeds."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument(
+        "--method", default="q_learning", help="or monte_carlo, sarsa, double_q, dqn, reinforce"
+    )
+    what.add_argument("--study", help="tables, networks or ablation")
+    parser.add_argument("--seed", type=int, default=0, help="the seed, or a study's first")
+    parser.add_argument("--jobs", type=int, default=1, help="how many of a study's runs go side by side")
+    parser.add_argument("--out", type=Path, help="the CSV file for the chart or the study's results")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from course_lib.blackjack import studies, train
+    from course_lib.files import write_atomically
+    from course_lib.learning import estimate_mean
+
+    if arguments.study:
+        results = studies.run(arguments.study, range(arguments.seed, arguments.seed + 5), arguments.jobs)
+        for agent, runs in studies.curves(results).items():
+            print(f"{agent}: gap in points {estimate_mean([run.iloc[-1] for run in runs]):.4f}")
+        if arguments.out:
+            write_atomically(arguments.out, results.to_csv(index=False, lineterminator="\n"))
+        return
+    training = train(arguments.method, seed=arguments.seed)
+    print(f"{training.chart}\nAfter {training.hands:,} hands its gap is {training.gap:.4f} points.")
+    if arguments.out:
+        training.chart.to_csv(arguments.out)
