@@ -23,6 +23,8 @@ def chance_beaten(answer: Callable[..., Any]) -> str:
             (higher / (len(unseen) + 1), "Your own card is not among the unseen ones."),
             (sum(RANK[other] > RANK[card] for other in DECK) / 39, "Leave out the cards that you have seen."),
             (higher / 40, "Divide by the number of unseen cards, not by 40."),
+            (1 - (higher + ties) / len(unseen), "That is the chance that yours wins. Turn the test round."),
+            hint="Compare ranks, not numbers, and count only the cards that you have not seen.",
         )
     return "With the 1 de espadas in your own hand, nothing beats the 1 de bastos."
 
@@ -55,6 +57,7 @@ def break_even(answer: Callable[..., Any]) -> str:
             (0.5, "That would be right if refusing were free, but it costs points too."),
             ((accepted + refused) / (2 * accepted), "Refusing is worth minus `refused`: check the sign."),
             ((accepted - refused) / accepted, "Winning and losing lie twice `accepted` apart."),
+            hint="Accepting is worth p * accepted - (1 - p) * accepted. Set that equal to -refused.",
         )
     return "Truco is worth accepting with one chance in four, and retruco with one in six."
 
@@ -65,7 +68,10 @@ def possible_hands(answer: Callable[..., Any]) -> str:
         got = answer(list(mine), list(played), count)
         require(got is not None, "possible_hands gave None. Does your function end with `return`?")
         hands = [frozenset(hand) for hand in got]
-        require(all(len(hand) == 3 for hand in hands), "Each hand should have three different cards.")
+        require(
+            all(len(hand) == 3 for hand in hands),
+            "Each hand should have three different cards, counting those already played.",
+        )
         require(not any(hand & set(mine) for hand in hands), "They cannot hold a card that is in your hand.")
         require(all(hand >= set(played) for hand in hands), "Every hand must include the cards they played.")
         require(

@@ -48,6 +48,8 @@ def matches_needed(answer: Callable[..., Any]) -> str:
                 math.ceil(exact / 4),
                 "The margin is the distance to one end of the interval, not its whole width.",
             ),
+            (math.ceil(exact * (2 / 1.96) ** 2), "Nearly: use 1.96 standard errors, not 2."),
+            hint="Set 1.96 standard errors equal to the margin, and solve for n.",
             tolerance=1,
         )
     return "Ten times the precision takes a hundred times the matches."
@@ -70,19 +72,26 @@ def paired_stderr(answer: Callable[..., Any]) -> str:
             (spread / math.sqrt(len(won)), "The number of samples is the number of pairs."),
             (pairs.std() / root, "Use ddof=1, as for any standard deviation taken from a sample."),
             (halves.std(ddof=1) / root, "A pair is two neighbours in the list."),
+            (2 * spread / root, "A pair scores the mean of its two matches, not their sum."),
+            hint="Average each pair, and take the standard error of those averages.",
         )
     return "When every pair is split one each, the cards explain everything and no noise is left."
 
 
 @exercise
 def my_move(answer: Callable[..., Any]) -> str:
+    def act(view: truco.View) -> str:
+        move = answer(view)
+        require(move is not None, "my_move gave None. Does every path through it end with `return`?")
+        return move
+
     try:
-        result = truco.evaluate(SimpleNamespace(act=answer), "rule_based", 120, seed=2718)
+        result = truco.evaluate(SimpleNamespace(act=act), "rule_based", 120, seed=2718)
     except truco.IllegalAction as refusal:
         raise Mistake(f"Your bot made an illegal move, so look in `view.legal` first. {refusal}") from None
     require(
         result.win_rate.low > 0.5,
         f"It won {result.win_rate:.0%} of 120 matches, which does not show that it is the better player. "
-        "What does rule_based do when it is bet against and holds little?",
+        "What does rule_based do with poor cards when it hears envido, and when it hears truco?",
     )
     return f"It won {result.win_rate:.0%} of 120 matches. Now try it against always_raise."
