@@ -8,6 +8,7 @@ from course_lib.arguments import whole_number
 from course_lib.blackjack.rules import CASINO, Rules
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+VALUES = {rank: min(place, 10) for place, rank in enumerate(RANKS, start=1)}
 SUITS = "♠♥♦♣"
 _SPELLINGS = {"1": "A", "11": "A", "ACE": "A", "T": "10", "TEN": "10", "JACK": "J", "QUEEN": "Q", "KING": "K"}
 
@@ -21,7 +22,7 @@ class Card(NamedTuple):
     @property
     def value(self) -> int:
         """1 for an ace, 10 for a face card."""
-        return min(RANKS.index(self.rank) + 1, 10)
+        return VALUES[self.rank]
 
     def __repr__(self) -> str:
         return self.rank + self.suit
@@ -37,6 +38,8 @@ def as_card(card: CardLike) -> Card:
     >>> as_card("k♥"), as_card("T"), as_card(1)
     (K♥, 10♠, A♠)
     """
+    if isinstance(card, Card) and card.rank in VALUES:
+        return card
     text = str(card).strip().upper()
     rank, suit = (text[:-1], text[-1]) if text.endswith(tuple(SUITS)) else (text, "♠")
     rank = _SPELLINGS.get(rank, rank)

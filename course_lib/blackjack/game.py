@@ -91,13 +91,11 @@ class Game:
             return ()
         if self._offering_insurance:
             return ("insure", "decline")
-        hand, rules = self.hand, self.rules
+        hand, total, rules = self.hand, self.hand.total, self.rules
         two_cards, affordable = len(hand.cards) == 2, self.bankroll >= hand.bet
         split_ace = hand.from_split and hand.cards[0].value == 1
-        may_draw = not (split_ace or hand.bust or (hand.total == 21 and rules.stand_on_21))
-        may_double = rules.may_double(hand.total, hand.soft) and (
-            rules.double_after_split or not hand.from_split
-        )
+        may_draw = not (split_ace or total > 21 or (total == 21 and rules.stand_on_21))
+        may_double = rules.may_double(total, hand.soft) and (rules.double_after_split or not hand.from_split)
         may_split = len(self.hands) < rules.max_hands and (rules.resplit_aces or not split_ace)
         allowed = {
             "stand": True,
@@ -170,7 +168,7 @@ class Game:
             self._move_on_if_no_choice()
 
     def _move_on_if_no_choice(self) -> None:
-        if self.legal_actions() == ("stand",):
+        if len(self.legal_actions()) == 1:  # Only "stand".
             self._next_hand()
 
     def _next_hand(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from course_lib.blackjack.cards import CardLike, as_cards
+from course_lib.blackjack.cards import VALUES, CardLike, as_cards
 
 
 def add_card(total: int, soft: bool, value: int) -> tuple[int, bool]:
@@ -32,13 +32,12 @@ class Hand:
     @property
     def soft(self) -> bool:
         """An ace is counting 11. Two never can."""
-        values = [card.value for card in self.cards]
-        return 1 in values and sum(values) <= 11
+        return self._count()[1]
 
     @property
     def total(self) -> int:
         """The best count of the cards."""
-        return sum(card.value for card in self.cards) + 10 * self.soft
+        return self._count()[0]
 
     @property
     def bust(self) -> bool:
@@ -54,6 +53,11 @@ class Hand:
     def pair(self) -> bool:
         """Two cards of one value, such as a jack and a king."""
         return len(self.cards) == 2 and self.cards[0].value == self.cards[1].value
+
+    def _count(self) -> tuple[int, bool]:
+        values = [VALUES[card.rank] for card in self.cards]
+        soft = 1 in values and sum(values) <= 11
+        return sum(values) + 10 * soft, soft
 
     def __repr__(self) -> str:
         return f"{' '.join(map(repr, self.cards))} ({'soft ' * self.soft}{self.total})"

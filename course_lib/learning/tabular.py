@@ -107,7 +107,7 @@ class Table:
 
         try:
             self._apply(self.Q, self.N, steps)
-        except (NumbaError, UnsupportedBytecodeError) as error:
+        except (NumbaError, UnsupportedBytecodeError, KeyError) as error:  # KeyError: a misspelt field.
             raise ValueError(
                 "The update rule could not be compiled. Keep to numbers, numpy arrays and the fields of "
                 f"`step` ({', '.join(Step._fields)}), and call no function of your own. "

@@ -66,7 +66,7 @@ def mended_reward(answer: Callable) -> str:
 
 @exercise
 def never_worth_it(answer: Callable) -> str:
-    names = set(answer())
+    names = {name.lower() for name in answer()}
     require(
         not names & {"hit", "stand"},
         "Hitting and standing both change your chance of winning, so they still matter.",

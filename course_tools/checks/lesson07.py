@@ -20,6 +20,7 @@ def reinforce_loss(answer: Callable) -> str:
         (-want, "The sign is wrong: descending this would make good actions rarer."),
         (-(2 * 0.75 - 0.8) / 2, "Use the logarithm of the chance."),
         (2 * want, "Take the mean over the batch, not the sum."),
+        (-(math.log(0.75) + math.log(0.8)) / 4, "A column times a row was broadcast into a square."),
         hint="Take log_softmax along each row (dim=1), and pick the entry of the action taken.",
     )
     return "Its value means nothing, and need not fall. Only its gradient matters."
@@ -40,7 +41,7 @@ def one_step_advantages(answer: Callable) -> str:
         ([0.7, -0.1], "The second round had ended. Use the discount."),
     )
     require(
-        not got.requires_grad,
+        not getattr(got, "requires_grad", False),
         "The numbers are right, but a gradient would flow into the critic. Use .detach().",
     )
     return "PPO blends this with the full return, to trade the critic's errors against luck."
@@ -50,7 +51,10 @@ def one_step_advantages(answer: Callable) -> str:
 def entropies(answer: Callable) -> str:
     want = np.log([2, 1, 4])
     got = answer(torch.tensor([[0.5, 0.5, 0, 0], [1, 0, 0, 0], [0.25] * 4]))
-    require(got is None or got.isfinite().all(), "A chance of 0 gave nan. Keep the logarithm away from 0.")
+    require(
+        got is None or torch.as_tensor(got).isfinite().all(),
+        "A chance of 0 gave nan. Keep the logarithm away from 0.",
+    )
     expect(
         "For an even choice among 2, 1 and 4 actions, entropies",
         got,

@@ -50,6 +50,7 @@ def bankroll_needed(answer: Callable) -> str:
             (-want, "The sign is wrong: the logarithm of a chance is negative."),
             (want / sigma, "The formula has sigma squared."),
             (2 * want, "The 2 has gone missing."),
+            hint="Solve log(risk) = -2 * mean * B / sigma ** 2 for B.",
             tolerance=1,
         )
-    return "For our counter, a risk of one in twenty takes about a thousand units."
+    return "For our counter, a risk of one in twenty takes about 1,200 units."

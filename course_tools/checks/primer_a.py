@@ -18,7 +18,7 @@ def chance_of_at_least(answer: Callable) -> str:
             (above / 36, "The total itself counts too: use >=."),
             (exactly / 36, "That is the chance of exactly this total. Higher ones count too."),
             (ways, "That is the number of ways. The mean of the mask is the chance."),
-            hint="np.arange(1, 7) gives the six faces: the end is left out.",
+            hint="np.arange(1, 7) gives the six faces. Stand one die on end with [:, None].",
         )
     return "One roll in six makes 10 or more."
 
@@ -52,7 +52,7 @@ def rounds_needed(answer: Callable) -> str:
             (np.ceil(n**0.5), "That is the square root of n. Square it."),
             hint="The margin is 1.96 standard errors.",
         )
-    return "Telling those two strategies apart would take 508 million hands. We will want exact answers."
+    return "Measuring a strategy to 0.0001 takes 508 million hands. We will want exact answers."
 
 
 @exercise

@@ -76,7 +76,7 @@ def softmax(answer: Callable) -> str:
         ([0, 1], "Raise e to each score before you divide by the sum."),
         hint="The chances must add up to 1.",
     )
-    large = answer(torch.tensor([1000.0, 1000.0]))
-    require(large.isfinite().all(), "softmax([1000, 1000]) overflowed. Subtract the largest score first.")
-    expect("softmax([1000, 1000])", large, [0.5, 0.5])
+    large = torch.as_tensor(answer(torch.tensor([2000.0, 2000.0, 0.0])))
+    require(large.isfinite().all(), "softmax([2000, 2000, 0]) overflowed. Subtract the largest score first.")
+    expect("softmax([2000, 2000, 0])", large, [0.5, 0.5, 0])
     return "A very low score gives a chance of 0, which is how we will forbid illegal actions."

@@ -1,6 +1,7 @@
 """The bug hunt of lesson 01: five games with one fault each. Reading on spoils it."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from course_lib.blackjack import SIMPLE, Card, Game, Shoe
 
@@ -12,6 +13,9 @@ class Honest(Game):
 
     def __init__(self, bankroll: float = 1000, seed: int | None = None, top: Iterable[str] = ()) -> None:
         super().__init__(SIMPLE, bankroll, seed=seed, top=top)
+
+    def legal_actions(self) -> Any:
+        return list(super().legal_actions())
 
 
 class NeverShuffled(Shoe):
@@ -60,10 +64,10 @@ class AnyBet(Honest):
 class SecondThoughts(Honest):
     clue = "forgets that you have already hit"
 
-    def legal_actions(self) -> tuple[str, ...]:
+    def legal_actions(self) -> Any:
         legal = super().legal_actions()
         return (
-            ("stand", "hit", "double", "surrender") if "hit" in legal and len(self.hand.cards) > 2 else legal
+            ["stand", "hit", "double", "surrender"] if "hit" in legal and len(self.hand.cards) > 2 else legal
         )
 
 

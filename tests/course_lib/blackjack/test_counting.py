@@ -49,7 +49,8 @@ def test_the_cards_seen_build_up_to_the_cut_card():
 def test_learned_weights_follow_the_exact_effects():
     learned = fit_effects(counting.watch(solve(), SHOE_GAME, 5_000_000, seed=7), decks=6)
     exact = counting.removal_effects()
-    assert np.corrcoef(learned, exact)[0, 1] > 0.95 and np.corrcoef(HI_LO, exact)[0, 1] > 0.95
+    assert np.corrcoef(learned, exact)[0, 1] > 0.95
+    assert np.array_equal(np.round(exact / -exact[9]).clip(-1, 1), HI_LO)
 
 
 def test_lines_are_fitted_by_visits():

@@ -11,8 +11,8 @@ from course_lib.blackjack.states import FIRST, ROW_OF, SHAPE, TERMINAL
 
 @pytest.mark.parametrize("method", ["monte_carlo", "sarsa", "q_learning", "double_q"])
 def test_each_table_learns_the_exact_values(method):
-    training = train(method, CASINO, seed=1, hands=3_000_000)
-    assert training.hands == 3_000_000 and training.gap < 0.4 < training.curve().iloc[0]
+    training = train(method, CASINO, seed=1, hands=10_000_000)
+    assert training.hands == 10_000_000 and training.gap < 0.15 < training.curve().iloc[0]
     exact = list(action_values("10 6", 10).values())  # All negative, so a maximum from zero would show.
     assert training.values[state_number(16, 10), :4] == pytest.approx(exact, abs=0.1)
     eights = training.values[:TERMINAL].reshape(*SHAPE, -1)[FIRST, ROW_OF["pair", 8], :, SPLIT]
