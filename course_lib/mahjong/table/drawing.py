@@ -1,0 +1,159 @@
+"""The table as a picture: a sprite for each label, pasted on a cloth. Colours are BGR."""
+
+import functools
+import itertools
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from course_lib.mahjong.notation import KINDS, TILES
+from course_lib.mahjong.table import layout
+from course_lib.mahjong.table.layout import BACK, HEIGHT, SIZES, SLOTS, WIDTH, Face, Labels
+from course_lib.mahjong.table.view import WINDS, Choice, in_order
+from course_lib.mahjong.vision.images import Box
+from course_lib.mahjong.vision.tile_sets import TileSet
+
+Colour = tuple[int, int, int]
+CLOTH, MAT, WOOD, PANEL = (84, 104, 30), (66, 84, 20), (36, 56, 86), (40, 42, 22)
+CREAM, AMBER, BLUE, SLATE, RED = (225, 240, 245), (0, 159, 230), (178, 114, 0), (110, 100, 92), (0, 80, 200)
+# The seals are ArUco markers: little bar codes that OpenCV finds at any size.
+DICTIONARY, SEAL_IDS = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_100), (71, 83, 59, 97)
+_MATS = (Box(60, 458, 712, 220), Box(796, 238, 344, 342), Box(428, 18, 712, 214), Box(60, 116, 344, 336))
+
+
+def write(
+    image: np.ndarray, text: str, x: int, y: int, size: int, colour: Colour = CREAM, align: float = 0
+) -> None:
+    """Put text on a picture, centred on `y`. `align` is 0 to start at `x`, 0.5 to centre and 1 to end."""
+    ink = _lettering(text, size)
+    area = Box(x - round(align * ink.shape[1]), y - len(ink) // 2, ink.shape[1], len(ink)).cut(image)
+    area[:] = area + (np.array(colour, np.float32) - area) * ink[: len(area), : area.shape[1], None]
+
+
+@functools.lru_cache(512)
+def _lettering(text: str, size: int) -> np.ndarray:
+    font = ImageFont.load_default(size)
+    sheet = Image.new("L", (int(font.getlength(text)) + 2, size * 4 // 3))
+    ImageDraw.Draw(sheet).text((1, sheet.height / 2), text, 255, font, "lm", stroke_width=size / 70)
+    return np.asarray(sheet, np.float32) / 255
+
+
+def fill(image: np.ndarray, box: Box, colour: Colour, radius: int = 10) -> None:
+    """A rectangle with round corners."""
+    x, y, right, bottom = box.x + radius, box.y + radius, box.right - radius - 1, box.bottom - radius - 1
+    cv2.rectangle(image, (x, y), (right, bottom), colour, cv2.FILLED)
+    cv2.rectangle(image, (x, y), (right, bottom), colour, 2 * radius - 1, cv2.LINE_AA)
+
+
+def labels_of(family: str) -> list[Any]:
+    """Everything that a slot of this family can show. None is an empty slot."""
+    if family == "button":
+        pairs = itertools.combinations_with_replacement(in_order(TILES), 2)
+        steps = {pair: _rank(pair[1]) - _rank(pair[0]) for pair in pairs if pair[0][1] == pair[1][1]}
+        calls = [Choice("pon", pair) for pair, step in steps.items() if step == 0 and pair[1][0] != "0"]
+        calls += [Choice("chi", pair) for pair, step in steps.items() if step in (1, 2) and pair[0][1] != "z"]
+        bare = [Choice(verb) for verb in layout.BUTTON_ORDER if verb not in ("chi", "pon", "kan")]
+        return [None, *bare, *calls, *(Choice("kan", (tile,)) for tile in KINDS)]
+    both = (False, True)
+    shown: dict[str, Sequence[Any]] = {
+        "hand": [Face(tile, dim) for tile in TILES for dim in both],
+        "tile": [BACK, *itertools.starmap(Face, itertools.product(TILES, both, both))],
+        "wind": range(4),
+        "stick": [True],
+        "prompt": layout.PROMPTS,
+    }
+    return [None, *shown[family]]
+
+
+def _rank(tile: str) -> int:
+    return int(tile[0]) or 5
+
+
+@functools.lru_cache(2048)
+def sprite(art: TileSet, family: str, label: Any) -> np.ndarray:
+    """The picture of a label in a slot of this family. Do not draw on it: it is shared."""
+    width, height = SIZES[family]
+    image, whole = np.full((height, width, 3), MAT, np.uint8), Box(0, 0, width, height)
+    if label is None:
+        pass
+    elif label == BACK:
+        fill(image, whole, BLUE, 4)
+    elif isinstance(label, Face):
+        tint = np.multiply((0.45, 0.85, 1.0) if label.marked else 1, 0.55 if label.dim else 1)
+        image[:] = art.picture(label.tile, width, height) * tint
+        if label.marked:
+            image[-4:] = RED
+    elif family == "button":
+        fill(image, whole, {"pass": SLATE, "abort": SLATE, "tsumo": RED, "ron": RED}.get(label.verb, BLUE))
+        room = width - 34 * len(label.tiles) - 6 * bool(label.tiles)
+        write(image, label.verb.capitalize(), room // 2, height // 2, 26, align=0.5)
+        for place, tile in enumerate(label.tiles):
+            Box(room + 34 * place, 2, 34, 50).cut(image)[:] = art.picture(tile, 34, 50)
+    elif family == "wind":
+        fill(image, whole, RED if label == 0 else CREAM, 8)
+        write(image, WINDS[label][0], 18, 18, 26, CREAM if label == 0 else PANEL, 0.5)
+    elif family == "stick":
+        fill(image, whole, (255, 255, 255), 6)
+        cv2.circle(image, (width // 2, height // 2), 4, (0, 0, 220), cv2.FILLED, cv2.LINE_AA)
+    else:
+        urgent = label in (layout.TURN, layout.CLAIM)
+        fill(image, whole, AMBER if urgent else PANEL)
+        write(image, label, width // 2, height // 2, 30, PANEL if urgent else CREAM, 0.5)
+    return image
+
+
+@functools.cache
+def cloth() -> np.ndarray:
+    """The empty table, with its seals."""
+    image = np.full((HEIGHT, WIDTH, 3), WOOD, np.uint8)
+    fill(image, Box(10, 10, WIDTH - 20, HEIGHT - 20), CLOTH)
+    for mat in (*_MATS, Box(60, 686, 1080, 194), Box(796, 598, 344, 70), Box(428, 244, 344, 202)):
+        fill(image, mat, MAT)
+    for box, number in zip(layout.SEALS, SEAL_IDS, strict=True):
+        marker = cv2.aruco.generateImageMarker(DICTIONARY, number, 42)
+        box.cut(image)[:] = np.where(
+            np.pad(marker, 7, constant_values=255)[..., None], (170, 205, 228), PANEL
+        )
+    return image
+
+
+def draw(labels: Labels, art: TileSet) -> np.ndarray:
+    """The table with these labels in its slots."""
+    image = cloth().copy()
+    for name, label in labels.items():
+        family, box = SLOTS[name]
+        box.cut(image)[:] = sprite(art, family, label)
+    return image
+
+
+def draw_notice(image: np.ndarray, lines: Sequence[str | tuple[str, ...]], art: TileSet) -> None:
+    """A panel across the middle of the table. The first line is its title, and a tuple is a row of tiles."""
+    lines = [
+        part for line in lines for part in (textwrap.wrap(line, 80) if isinstance(line, str) else [line])
+    ]
+    heights = [54] + [36 if isinstance(line, str) else 80 for line in lines[1:]]
+    y = max(min(345 - sum(heights) // 2, 580 - sum(heights)), 30)
+    top, bottom = min(y - 14, 238), min(max(y + sum(heights) + 14, 454), 596)
+    fill(image, Box(60, top, WIDTH - 120, bottom - top), PANEL)
+    for number, (line, height) in enumerate(zip(lines, heights, strict=True)):
+        if y + height > 596:  # The prompt lies below.
+            break
+        if isinstance(line, str):
+            write(
+                image,
+                line,
+                WIDTH // 2,
+                y + height // 2,
+                25 if number else 36,
+                CREAM if number else AMBER,
+                0.5,
+            )
+        else:
+            for place, tile in enumerate(line):
+                x = WIDTH // 2 - 24 * len(line) + 48 * place + 12 * (place == len(line) - 1)
+                Box(x, y + 4, 48, 72).cut(image)[:] = art.picture(tile, 48, 72)
+        y += height

@@ -1,0 +1,80 @@
+"""Checks for lesson 20, see, think, click."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from course_tools.checks.verdicts import exercise, expect, require
+
+
+@exercise
+def is_suji(answer: Callable) -> str:
+    cases = [
+        (1, {4}, True, "Only 2-3 waits on a 1 from two sides, and it also waits on the 4."),
+        (7, {4}, True, "5-6 would also wait on the 4, and 8-9 waits on one side only."),
+        (3, {6}, True, "4-5 would also wait on the 6, and 1-2 waits on one side only."),
+        (9, {6, 2}, True, "7-8 would also wait on the 6."),
+        (4, {1}, False, "A middle tile has two shapes to fear: 5-6 still waits on 4 and 7."),
+        (6, {9}, False, "A middle tile has two shapes to fear: 4-5 still waits on 3 and 6."),
+        (5, {2, 8}, True, "Both 3-4 and 6-7 are ruled out."),
+        (2, {3, 4}, False, "The other end of the wait is three ranks away."),
+        (8, set(), False, "Nothing is ruled out by an empty river."),
+    ]
+    for rank, river, want, why in cases:
+        expect(f"is_suji({rank}, {river or 'set()'})", answer(rank, set(river)), want, hint=why)
+    return "Suji is safer, not safe: it says nothing of pairs and one-sided waits."
+
+
+@exercise
+def to_screen(answer: Callable) -> str:
+    seals = np.array([[28, 28], [1172, 872]])
+    for scale, corner in (((0.5, 0.5), (100, 40)), ((2.0, 1.9), (7, 300))):
+        point, found = np.array([1052, 819]), seals * scale + corner
+        expect(
+            f"With the seals at {found.round().astype(int).tolist()}, to_screen([1052, 819], ...)",
+            answer(point, found[0], found[1]),
+            point * scale + corner,
+            (point * scale + found[0], "The first seal is at (28, 28) of the table, and not at its corner."),
+            (
+                (point - 28) / scale + found[0],
+                "The scale is upside down: it is screen pixels for each table pixel.",
+            ),
+            hint="Work out a scale for each axis from the distance between the seals.",
+            tolerance=0.51,
+        )
+    return "The same two lines cover a moved window, a zoomed page and a high-density display."
+
+
+@exercise
+def name_or_doubt(answer: Callable) -> str:
+    names = ["1m", "2m", "3m", "9p"]
+    cases = [
+        ([40.0, 5.0, 25.0, 70.0], "2m", "It is near 2m, and far from the rest."),
+        ([60.0, 80.0, 45.0, 12.0], "9p", "It is near 9p, and far from the rest."),
+        ([95.0, 30.0, 90.0, 99.0], None, "Even the nearest is further than 22: something covers this tile."),
+        ([40.0, 11.0, 14.0, 70.0], None, "2m and 3m fit almost equally well. Check the runner-up."),
+        ([14.0, 70.0, 40.0, 11.0], None, "The runner-up is the second nearest, wherever it is in the list."),
+    ]
+    for distances, want, why in cases:
+        got = answer(np.array(distances), names)
+        require(
+            got == want, f"name_or_doubt({distances}, {names}) gave {got!r}, and should give {want!r}. {why}"
+        )
+    return "A doubt costs one more look. A wrong tile can cost the game."
+
+
+@exercise
+def next_step(answer: Callable) -> str:
+    cases = [
+        ("B", 0.1, 1, "carry on", "The scene has changed, so the click took."),
+        ("B", 9.0, 4, "carry on", "The scene has changed, so the click took, however late."),
+        ("A", 0.3, 1, "wait", "The table may just be slow, and a second click could land on the next turn."),
+        ("A", 2.5, 1, "click again", "Nothing has happened for over two seconds."),
+        ("A", 0.3, 4, "wait", "The fourth click deserves its two seconds too."),
+        ("A", 2.5, 4, "give up", "Four clicks have done nothing."),
+        (None, 0.3, 1, "wait", "An unclear frame does not show that the click took."),
+        (None, 2.5, 1, "wait", "Never click while the table is unclear."),
+    ]
+    for now, waited, tries, want, why in cases:
+        expect(f"next_step('A', {now!r}, {waited}, {tries})", answer("A", now, waited, tries), want, hint=why)
+    return "That is the heart of `Bot.play`."
