@@ -1,8 +1,10 @@
-"""Riichi mahjong: its tiles, how far a hand is from winning, and how to read one from a screenshot.
+"""Riichi mahjong: its tiles, how far a hand is from winning, how to see one, and what to discard.
 
-Start with `notation`, `shapes` and `hands`. `lookup` is `shapes` made fast, and `vision` does the seeing.
+Start with `notation`, `shapes` and `hands`. `lookup` is `shapes` made fast. `vision` reads screenshots,
+`discard` chooses discards, and `table` is the four-player game.
 """
 
+from course_lib.mahjong.discard import load_policy, read_records
 from course_lib.mahjong.hands import Discard, acceptance, batch_shanten, rank_discards, shanten
 from course_lib.mahjong.notation import (
     KINDS,
@@ -34,10 +36,12 @@ __all__ = [
     "format_tiles",
     "from_counts",
     "kind_of",
+    "load_policy",
     "parse_hand",
     "parse_tiles",
     "rank_discards",
     "read_hand",
+    "read_records",
     "shanten",
     "show_tiles",
     "sort_tiles",

@@ -10,23 +10,18 @@ import itertools
 import numpy as np
 
 from course_lib.learning.checkpoints import save_checkpoint
+from course_lib.mahjong.shapes import targets
 from course_lib.paths import DATA
 
 PATH = DATA / "mahjong" / "shanten_tables.safetensors"
 KIND = "mahjong shanten tables"
 
 
-def suit_profiles(ranks: int, runs: bool) -> np.ndarray:
+def suit_profiles(ranks: int) -> np.ndarray:
     """The profile of each way to hold a suit, as `[counts read as a number in base 5, 2 * melds + pair]`."""
-    single = np.eye(ranks, dtype=int)
-    melds = [*(3 * single), *(single[:-2] + single[1:-1] + single[2:] if runs else [])]
     lacking = np.full((5,) * ranks + (10,), 99, np.int8)
-    for size in range(5):
-        for chosen in itertools.combinations_with_replacement(melds, size):
-            for pair in [0 * single[0], *(2 * single)]:
-                target = sum(chosen, pair)
-                if target.max() <= 4:
-                    lacking[(*target, 2 * size + pair.any())] = 0
+    for melds, pairs in itertools.product(range(5), range(2)):
+        lacking[(*targets(ranks, melds, pairs).T, 2 * melds + pairs)] = 0
     # Spread outward from the targets, a rank at a time: a spare tile costs nothing, a missing one costs 1.
     for rank in range(ranks):
         by_count = np.moveaxis(lacking, rank, 0)
@@ -51,7 +46,7 @@ def together(profiles: np.ndarray) -> np.ndarray:
 def build() -> dict[str, np.ndarray]:
     """The tables, which `lookup` explains."""
     places = 16 ** np.arange(10)
-    suits, honours = (suit_profiles(*suit) @ places for suit in ((9, True), (7, False)))
+    suits, honours = (suit_profiles(ranks) @ places for ranks in (9, 7))
     known, count = np.union1d(suits, honours), 0
     while len(known) > count:  # Until putting two profiles together makes no new one.
         count = len(known)

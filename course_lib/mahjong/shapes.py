@@ -4,38 +4,48 @@ A hand's *shanten* is the number of tiles that it lacks for the nearest winning 
 tile from winning (*tenpai*), and -1 has won. Every function here takes the 34 counts of a hand.
 """
 
+import functools
+import itertools
 from collections.abc import Sequence
-from functools import lru_cache
+
+import numpy as np
 
 ORPHANS = (0, 8, 9, 17, 18, 26, 27, 28, 29, 30, 31, 32, 33)
-NEVER = 99
+Profile = dict[tuple[int, int], int]  # (melds, pairs): the tiles lacking for that many.
+
+
+@functools.cache
+def targets(ranks: int, melds: int, pairs: int) -> np.ndarray:
+    """Every way for one suit to hold these melds and pairs, as rows of counts. Honours have 7 ranks."""
+    single = np.eye(ranks, dtype=np.int8)
+    runs = single[:-2] + single[1:-1] + single[2:] if ranks == 9 else []
+    chosen = itertools.combinations_with_replacement([*(3 * single), *runs], melds)
+    rows = np.array([sum(some, 2 * pairs * pair) for some in chosen for pair in single])
+    return np.unique(rows[rows.max(axis=1) <= 4], axis=0)  # No hand has a fifth copy, or can wait for one.
+
+
+def profile(suit: Sequence[int]) -> Profile:
+    """How many tiles one suit lacks for its nearest target of each size."""
+    return {
+        size: int(np.maximum(targets(len(suit), *size) - suit, 0).sum(axis=1).min())
+        for size in itertools.product(range(5), range(2))
+    }
+
+
+def join(a: Profile, b: Profile) -> Profile:
+    """The profile of two suits together: the cheapest way to share the melds and the pair between them."""
+    return {
+        (melds, pairs): min(
+            a[m, p] + b[melds - m, pairs - p] for m in range(melds + 1) for p in range(pairs + 1)
+        )
+        for melds, pairs in a
+    }
 
 
 def regular_shanten(counts: Sequence[int]) -> int:
     """Toward four melds and a pair. An open hand needs one meld fewer for each that it has called."""
-    held = tuple(map(int, counts))
-    return _lacking(held, sum(held) // 3, 1, 0, 0) - 1
-
-
-@lru_cache(maxsize=200_000)
-def _lacking(rest: tuple[int, ...], melds: int, pairs: int, ending: int, continuing: int) -> int:
-    """The fewest tiles to add to `rest`, the counts of the last kinds, to make these melds and pairs.
-
-    Runs begun at the two kinds before need a tile here: those `ending` here, and those `continuing`.
-    """
-    if not rest:
-        return 0 if melds == pairs == 0 else NEVER
-    kind = 34 - len(rest)
-    may_start_run = kind < 27 and kind % 9 < 7
-    fewest = NEVER
-    for runs in range(min(melds, 2) + 1 if may_start_run else 1):  # Three equal runs are three triplets.
-        for triplets in range(min(melds - runs, 1) + 1):
-            for pair in range(pairs + 1):
-                wanted = ending + continuing + runs + 3 * triplets + 2 * pair
-                if wanted <= 4:  # No winning hand has a fifth copy, so none can be waited for.
-                    later = _lacking(rest[1:], melds - runs - triplets, pairs - pair, continuing, runs)
-                    fewest = min(fewest, max(wanted - rest[0], 0) + later)
-    return fewest
+    whole = functools.reduce(join, (profile(counts[start : start + 9]) for start in (0, 9, 18, 27)))
+    return whole[sum(counts) // 3, 1] - 1
 
 
 def seven_pairs_shanten(counts: Sequence[int]) -> int:

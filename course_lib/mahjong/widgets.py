@@ -136,7 +136,7 @@ class ScreenshotReader(Frame):
         source = base64.b64encode(cv2.imencode(".jpg", picture)[1].tobytes()).decode()
         self.result.value = (
             f"{lines[0]}: <b>{lines[1]}</b><br>{'<br>'.join(lines[2:])}<br>"
-            f'<img src="data:image/jpeg;base64,{source}" alt="The screenshot, with each tile of the hand named" '
+            f'<img src="data:image/jpeg;base64,{source}" alt="The screenshot, with each tile named" '
             'style="max-width:100%">'
         )
 

@@ -1,4 +1,4 @@
-"""The brushes that `scenes` paints with. Places are on a WIDTH by HEIGHT table, stretched to fit the window."""
+"""The brushes that `scenes` paints with. Places are on a WIDTH by HEIGHT table, stretched to the window."""
 
 import cv2
 import numpy as np

@@ -8,8 +8,9 @@ from course_lib.arguments import whole_number
 from course_lib.files import PathLike
 from course_lib.mahjong.notation import TILES
 from course_lib.mahjong.vision.images import Box, resize
+from course_lib.mahjong.vision.matching import Matcher, face_ink, pooled
 from course_lib.mahjong.vision.scenes import Scene, random_scene
-from course_lib.mahjong.vision.tile_sets import TileSet
+from course_lib.mahjong.vision.tile_sets import TileSet, as_tile_set
 
 CROP_WIDTH, CROP_HEIGHT = 24, 32
 
@@ -30,3 +31,13 @@ def labelled_crops(scenes: Sequence[Scene]) -> tuple[np.ndarray, np.ndarray]:
     """Every tile of these scenes' hands, and its place in `TILES`."""
     crops = np.concatenate([cut_crops(scene.image, scene.boxes) for scene in scenes])
     return crops, np.array([TILES.index(tile) for scene in scenes for tile in scene.tiles])
+
+
+def name_by_templates(
+    image: np.ndarray, boxes: Sequence[Box], tiles: Sequence[TileSet | PathLike]
+) -> list[str]:
+    """The fast reader's name for the tile in each box of one row, to set beside another classifier's."""
+    inks = np.stack([face_ink(image, box) for box in boxes])
+    templates = max(pooled(tuple(map(as_tile_set, tiles))), key=lambda templates: templates.glance(inks)[0])
+    matcher = Matcher(templates, templates.fit(inks, templates.glance(inks)[1])[1])
+    return [matcher.name(ink[None]).tile for ink in inks]

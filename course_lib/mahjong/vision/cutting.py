@@ -26,7 +26,8 @@ def cut_tiles(hands: Iterable[tuple[Source, Tiles]]) -> dict[str, np.ndarray]:
         for place, (tile, box) in enumerate(zip(tiles, _find(image, len(tiles), name), strict=True), 1):
             faces[tile].append(box.cut(image))
             origins[tile].append(f"tile {place} of {name}")
-    chosen, vectors = {}, {}
+    chosen: dict[str, np.ndarray] = {}
+    vectors: dict[str, np.ndarray] = {}
     for tile, found in faces.items():
         each = to_vectors(np.stack([face_ink(face, Box(0, 0, face.shape[1], len(face))) for face in found]))
         alike = each @ each.T
@@ -38,16 +39,21 @@ def cut_tiles(hands: Iterable[tuple[Source, Tiles]]) -> dict[str, np.ndarray]:
                 f"{tile} was typed for {origins[tile][best]} and for {origins[tile][odd]}, which differ. "
                 "Check the typing, and leave out screenshots in which a tile is covered."
             )
-        for other, vector in vectors.items():
-            if each[best] @ vector > SAME_TILE and tile[0] + other[0] not in ("05", "50"):
-                raise ValueError(f"{origins[tile][best]} was typed as {tile}, but looks just like {other}.")
-        chosen[tile], vectors[tile] = found[best], each[best]
+        for other, theirs in vectors.items():
+            alike = each @ theirs.T
+            if alike.max() > SAME_TILE and tile[0] + other[0] not in ("05", "50"):
+                here, there = np.unravel_index(alike.argmax(), alike.shape)
+                raise ValueError(
+                    f"{origins[tile][here]} was typed as {tile}, but looks just like "
+                    f"{origins[other][there]}, typed as {other}. Check the typing."
+                )
+        chosen[tile], vectors[tile] = found[best], each
     height, width = max((face.shape[:2] for face in chosen.values()), default=(0, 0))
     return {tile: resize(face, width, height) for tile, face in chosen.items()}
 
 
 def _find(image: np.ndarray, count: int, name: str) -> list[Box]:
-    """The hand's faces: by the reader, or for art that it cannot read, the likeliest row of the right length."""
+    """The hand's faces: by the reader, or for art it cannot read, the likeliest row of that length."""
     try:
         boxes = read_hand(image).boxes
     except NoHandFound:

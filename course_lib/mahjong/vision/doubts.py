@@ -15,6 +15,7 @@ LEAST_LEAD = 0.3  # and this lead over every rival.
 FOREIGN_LEAD = 0.62  # The lead asked of art unlike the set's, or of a tile with something on it.
 MOST_FLAW = 0.3  # With kinds missing from the set, any local difference larger than this may be one of them.
 APART = 0.03  # A gap wider than the others by this share of the pitch is a real one.
+HOLE = 0.25
 GREYSCALE = "The picture is greyscale, so red fives cannot be told apart from plain ones."
 
 
@@ -30,15 +31,17 @@ def confidence(match: Match, usual_score: float, complete: bool = True) -> float
     return float(min(grades))
 
 
-def legible(slots: list[Slot]) -> bool:
+def legible(slots: list[Slot], layout: Layout) -> bool:
     """Whether a row looks like tiles at all. A short one has more chances to do so by luck."""
     inked = [slot.match for slot in slots if slot.match.tile != BLANK]
     if not inked:
-        return len(slots) <= 2
+        return len(slots) <= 2 and layout.vouched_for
     if max(Counter(slot.match.tile for slot in slots).values()) > 6:
         return False
     score = float(np.median([match.score for match in inked]))
-    return score > 0.75 if len(inked) > 6 else score > 0.8 and max(match.lead for match in inked) > 0.4
+    if len(inked) > 6:
+        return score > 0.75
+    return score > (0.8 if layout.melds_seen else 0.86) and max(match.lead for match in inked) > 0.4
 
 
 def judge(row: Row, slots: list[Slot], layout: Layout, complete: bool, rivalled: bool) -> Reading:
@@ -63,9 +66,10 @@ def judge(row: Row, slots: list[Slot], layout: Layout, complete: bool, rivalled:
         suspect(fives, f"{GREYSCALE} That concerns tile {_listed(fives)}.")
 
     gaps = _gaps(slots, row.width)
-    drawn = bool(gaps) and gaps[-1] > APART and len(tiles) % 3 == 2
+    holed = max(gaps[:-1], default=0) > HOLE
+    drawn = bool(gaps) and gaps[-1] > APART and (len(tiles) % 3 == 2 or holed)
     for place, gap in enumerate(gaps[: len(gaps) - drawn], 1):
-        if gap > (3 * APART if place == len(gaps) else 0.25):
+        if gap > (3 * APART if place == len(gaps) else HOLE):
             doubts.append(f"There is a hole in the row between tiles {place} and {place + 1}.")
     if len(tiles) not in HAND_SIZES:
         doubts.append(f"{len(tiles)} tiles were found, and no hand has that many. One may be hidden.")
@@ -87,7 +91,9 @@ def judge(row: Row, slots: list[Slot], layout: Layout, complete: bool, rivalled:
 def _about_tile(place: int, match: Match) -> str:
     if match.lead < FOREIGN_LEAD:
         return f"Tile {place + 1} reads as {match.tile}, but might be {match.rival}."
-    return f"Tile {place + 1} reads as {match.tile}, but is not much like it. It may be covered, or not in the set."
+    return (
+        f"Tile {place + 1} reads as {match.tile}, but matches poorly. It may be covered, or not in the set."
+    )
 
 
 def _gaps(slots: list[Slot], width: int) -> list[float]:

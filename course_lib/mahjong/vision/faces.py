@@ -14,11 +14,12 @@ LUMA = np.array([0.114, 0.587, 0.299], np.float32)  # How bright blue, green and
 
 
 class Face(NamedTuple):
-    """A patch, the colour of the *paper* that its ink lies on, and whether it has any ink."""
+    """A patch, the colour of the *paper* that its ink lies on, whether it has ink, and a rim free of ink."""
 
     box: Box
     paper: np.ndarray
     inked: bool
+    rimmed: bool
 
     @property
     def upright(self) -> bool:
@@ -54,21 +55,24 @@ def patches(mask: np.ndarray) -> list[Box]:
     stats = cv2.connectedComponentsWithStats(mask, connectivity=4)[2][1:]
     w, h, area = stats[:, 2:].T
     stats = stats[(np.minimum(w, h) >= SMALLEST) & (area > 0.2 * w * h) & (w > UPRIGHT[0] * h) & (w < 14 * h)]
-    return sorted((Box(*box) for box in stats[:, :4].tolist()), key=lambda box: -min(box[2:]))
+    return sorted((Box(*box) for box in stats[:, :4].tolist()), key=lambda box: -min(box.width, box.height))
 
 
 def examine(image: np.ndarray, boxes: list[Box]) -> list[Face]:
-    """The faces in these boxes, less those too dark or too strongly coloured for a tile, even a tinted one."""
+    """The faces in these boxes, less those too dark or too colourful for a tile, even a tinted one."""
     x, y, width, height = np.reshape(boxes, (-1, 4)).T[..., None]
     grid = (np.arange(13) + 0.5) / 13  # A sample of 13 by 13 pixels from each box is plenty.
     rows = np.clip((y + height * grid).astype(int), 0, len(image) - 1)
     columns = np.clip((x + width * grid).astype(int), 0, image.shape[1] - 1)
     pixels = image[rows[:, :, None], columns[:, None]].reshape(-1, 13 * 13, 3).astype(np.float32)
-    order, each = (pixels @ LUMA).argsort(axis=1), np.arange(len(boxes))
+    levels = pixels @ LUMA
+    order, each = levels.argsort(axis=1), np.arange(len(boxes))
     ink, paper = pixels[each, order[:, 5]], pixels[each, order[:, 126]]  # The very brightest may be a glint.
     pale = (paper.min(axis=1) > 0.5 * paper.max(axis=1)) & (paper.max(axis=1) > 45)
     inked = (ink @ LUMA < 0.72 * paper @ LUMA).tolist()
-    return [Face(boxes[index], paper[index], inked[index]) for index in np.flatnonzero(pale)]
+    sides = levels.reshape(-1, 13, 13)[:, :, ::12]
+    rimmed = ((sides > 0.72 * (paper @ LUMA)[:, None, None]).mean(axis=(1, 2)) > 0.6).tolist()
+    return [Face(boxes[index], paper[index], inked[index], rimmed[index]) for index in np.flatnonzero(pale)]
 
 
 def find_faces(
@@ -89,7 +93,7 @@ def find_faces(
 
 
 def split(image: np.ndarray, face: Face, faces: list[Face]) -> list[Face]:
-    """Tiles with faint seams make one long face. It is cut into the equal parts that cut through least ink."""
+    """Tiles with faint seams make one long face. It is cut into equal parts, through the least ink."""
     x, y, width, height = face.box
     if not face.inked or width < 1.8 * height:
         return []

@@ -73,8 +73,10 @@ def save_image(path: PathLike, image: np.ndarray) -> None:
 
 def resize(image: np.ndarray, width: int, height: int) -> np.ndarray:
     """Averaging when it shrinks, so that thin strokes fade and do not flicker in and out."""
+    if image.shape[:2] == (2 * height, 2 * width):
+        return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
     if image.shape[1] > 1.5 * width and image.shape[0] > 1.5 * height:  # Exact halving is OpenCV's fast case.
-        return cv2.resize(resize(image, 2 * width, 2 * height), (width, height), interpolation=cv2.INTER_AREA)
+        return resize(resize(image, 2 * width, 2 * height), width, height)
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_LINEAR)
 
 

@@ -1,4 +1,4 @@
-"""Whether a row is the hand, judged by what lies around it. Rivers, melds and dialogs are rows of tiles too."""
+"""Whether a row is the hand, judged by what lies around it. Rivers, melds and dialogs are rows too."""
 
 import numpy as np
 
@@ -16,15 +16,18 @@ class Layout:
         self.width, self.height = boxes[len(boxes) // 2][2:]
         top = sorted(box.y for box in boxes)[len(boxes) // 2]
         self.span = Box(boxes[0].x, top, boxes[-1].right - boxes[0].x, self.height)
-        alike = [face for face in faces if same_paper(face.paper, paper)]
+        sized = [face for face in faces if 0.35 < face.size / self.width < 4]
+        alike = [face for face in sized if not self._is_own(face.box) and same_paper(face.paper, paper)]
         self.others = [
             face
             for face in alike
-            if (face.inked or abs(face.paper.sum() / paper.sum() - 1) < 0.1)
-            and 0.35 * self.width < face.size < 1.3 * self.width
-            and not (face.box.overlap(self.span) and any(_same_place(face.box, box) for box in boxes))
+            if face.size < 1.3 * self.width and (face.inked or abs(face.paper.sum() / paper.sum() - 1) < 0.1)
         ]
-        self.larger = [face for face in alike if face.inked and 1.3 < face.size / self.width < 4]
+        self.larger = [
+            face
+            for face in alike
+            if face.inked and face.rimmed and face.upright and face.size > 1.3 * self.width
+        ]
         self.peers = [
             face
             for face in self.others
@@ -44,7 +47,7 @@ class Layout:
             return not self._called
         tallest = max(melds, key=lambda face: (face.inked, face.box.height)).box.height
         reach = max(face.box.right for face in melds) - min(face.box.x for face in melds)
-        return reach > tallest * self.width / self.height * (2.6 * self._called - 0.6)
+        return reach > tallest * self.width / self.height * (2.8 * self._called - 1.3)
 
     @property
     def vouched_for(self) -> bool:
@@ -62,24 +65,32 @@ class Layout:
 
     def could_be_hand(self) -> bool:
         """False for a river, a meld, a dora indicator or the choices in a dialog."""
-        reach = self.width // 3
-        near = Box(
-            self.span.x - reach, self.span.y - reach, self.span.width + 2 * reach, self.height + 2 * reach
-        )
-        touching = [face for face in self.peers if face.box.overlap(near)]
-        steps = np.diff([box.x for box in self.boxes])[:-1] / self.width
-        if len(steps) and np.sum(np.abs(steps / steps.min() - np.rint(steps / steps.min())) > 0.25) > (
-            len(self.boxes) > RIVER
-        ):
+        count, reach = len(self.boxes), self.width // 3
+        steps = np.diff([box.x for box in self.boxes])[:-1]
+        tiles_wide = steps / max(steps.min(initial=2 * self.width), 1)
+        if np.sum(np.abs(tiles_wide - np.rint(tiles_wide)) > 0.25) > (count > RIVER):
             return False  # In groups, or with tiles on their sides. A hand's holes are whole tiles wide.
-        if len(self.boxes) > RIVER:
-            sideways = [face for face in touching if face.box.width > 1.2 * self.width and not face.upright]
-            return len(sideways) < 2 and len(touching) < RIVER - 1
+        x, y, width, height = self.span
+        near = Box(x - reach, y - reach, width + 2 * reach, height + 2 * reach)
+        touching = [face for face in self.peers if face.box.overlap(near)]
+        if sum(face.box.width > 1.2 * self.width and not face.upright for face in touching) > 1:
+            return False  # Among melds.
+        if count >= 10:
+            return True
+        if len(touching) > (4 if count > RIVER else 0):
+            return False  # Packed among its like.
+        melds = self._melds()
+        if count <= 2 and any(face.inked and face.box.x < near.right + 4 * reach for face in melds):
+            return False  # The first of a line of melds. A hand this short stands well clear of its own.
+        if melds and self.melds_add_up and np.median([face.size for face in melds]) < 0.88 * self.width:
+            return count > 2 or len(self.larger) < 8  # Its smaller melds speak for it.
         rivers = [face for face in self.peers if not face.upright and not self._in_line(face)]
-        if touching or len(rivers) > 1 or len(self.larger) > 3:
-            return False
-        low = self.span.bottom + self.height > len(self.image) / 2
-        return self.melds_seen or (low and sum(face.inked for face in self.others) < 4)
+        if len(rivers) > 1 or len(self.larger) > 3:
+            return False  # No larger than the discards.
+        alone = (
+            sum(face.inked for face in self.others) < 4 and self.span.bottom + height > len(self.image) / 2
+        )
+        return count > RIVER or self.melds_seen or alone
 
     @property
     def is_table(self) -> bool:
@@ -109,7 +120,9 @@ class Layout:
     def _in_line(self, face: Face) -> bool:
         return -0.2 < (face.box.y + face.box.height / 2 - self.span.y) / self.height < 1.2
 
-
-def _same_place(face: Box, tile: Box) -> bool:
-    """Whether a face is this tile, a part of it, or it and its neighbours run together."""
-    return face.overlap(tile) > 0.8 or tile.overlap(face) > 0.85
+    def _is_own(self, face: Box) -> bool:
+        """Whether a face is one of the row's tiles, a part of one, or several run together."""
+        if not face.overlap(self.span):
+            return False
+        tile = min(self.boxes, key=lambda box: abs(box.x + box.right - face.x - face.right))
+        return face.overlap(tile) > 0.8 or tile.overlap(face) > 0.85

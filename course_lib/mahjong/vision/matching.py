@@ -65,10 +65,11 @@ def to_vectors(inks: np.ndarray) -> np.ndarray:
     A blank face has no pattern to scale up. One extra, constant number gives it a direction of its own.
     """
     count, area = len(inks), inks[0, ..., 0].size
-    vectors = np.empty((count, 2 * area + 1), np.float32)
-    vectors[:, :area] = inks[..., 0].reshape(count, area)
-    vectors[:, :area] -= vectors[:, :area].mean(axis=1, keepdims=True)
-    vectors[:, area:-1] = inks[..., 1].reshape(count, area)
+    vectors = np.empty((count, area + area // 4 + 1), np.float32)
+    dark = vectors[:, :area]
+    dark[:] = inks[..., 0].reshape(count, area)
+    dark -= dark.sum(axis=1, keepdims=True) / area
+    vectors[:, area:-1] = 2 * inks[:, ::2, ::2, 1].reshape(count, -1)  # Hue has less detail, as in a JPEG.
     vectors[:, -1] = FAINT * area**0.5
     return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
 
@@ -204,7 +205,7 @@ class Matcher:
         return match
 
     def _red_or_plain(self, match: Match, ink: np.ndarray) -> Match:
-        """Fives are told apart by hue alone, where a plain one is not red. Their shapes would only mislead."""
+        """Fives are told apart by hue alone, where a plain one is not red. Their shapes would mislead."""
         tiles = [match.tile, match.tile.replace("5", "0")]
         plain, red = (self.inks[self.names.index(tile)] for tile in tiles)
         where = np.maximum(plain[..., 0] - 2 * np.maximum(plain[..., 1], 0) - 0.1, 0) + 1e-6

@@ -32,7 +32,7 @@ def standardise(batch: torch.Tensor) -> torch.Tensor:
 
 
 def augment(batch: torch.Tensor) -> torch.Tensor:
-    """The same tiles as another artist might draw them: shifted, stretched, bent, recoloured, lighter or bolder."""
+    """The same tiles as another artist might draw them: moved, bent, tinted, lighter or bolder."""
     count = len(batch)
 
     def spread(size: float, *shape: int) -> torch.Tensor:

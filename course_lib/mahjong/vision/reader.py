@@ -1,4 +1,4 @@
-"""`read_hand`: find the faces, follow their rows, choose the row that is the hand, and say what is in doubt."""
+"""`read_hand`: find the faces, follow their rows, choose the hand among them, and say what is in doubt."""
 
 from collections.abc import Iterator
 
@@ -52,14 +52,15 @@ def looks(image: np.ndarray) -> Iterator[list[Face]]:
     """The faces at a quick look, and then at closer ones, for small tiles and faint seams."""
     shrink = max(round((image.size / 3 / WORKING_PIXELS) ** 0.5), 1)
     yield find_faces(image, shrink)
-    yield find_faces(image, (shrink + 1) // 2, contrast=0.9, page=0.4)
+    yield find_faces(image, (shrink + 1) // 2, contrast=0.9, page=0.2)
     yield find_faces(image, (shrink + 3) // 4, contrast=0.82, page=None)
 
 
 def _improves(new: Reading, old: Reading) -> bool:
-    """A closer look may find a lower row, find more of the same row, or clear a doubt. It may not lose tiles."""
+    """A closer look may find a lower row, more of the same row, or clear a doubt. It may not lose tiles."""
     if new.boxes[0].y > old.boxes[0].bottom:
-        return new.boxes[0].width > 0.75 * old.boxes[0].width and len(new.tiles) > len(new.doubts)
+        as_large = new.boxes[0].width > 0.75 * old.boxes[0].width
+        return (as_large and len(new.tiles) > len(new.doubts)) or (new.sure and not old.sure)
     if new.boxes[0].bottom < old.boxes[0].y or len(new.tiles) < len(old.tiles):
         return False
     if new.sure or (len(new.tiles) in HAND_SIZES) > (len(old.tiles) in HAND_SIZES):
@@ -76,7 +77,7 @@ def _read(
         reverse=True,
     )
     for members in rows:
-        if members[0].box.width < NARROWEST:
+        if members[0].box.width < NARROWEST or not (len(members) > 3 or any(face.rimmed for face in members)):
             continue
         inked = _typical(members)
         if inked:
@@ -95,7 +96,7 @@ def _read(
             likeness, frame, templates = 1, np.array([0, 1, 0, 1]), sets[0]
         slots = row.walk(templates, frame, likeness)
         layout = Layout(image, faces, [slot.box for slot in slots], row.paper)
-        if not doubts.legible(slots):
+        if not doubts.legible(slots, layout):
             continue
         if not layout.could_be_hand():
             passed_over.append(row)
@@ -120,7 +121,7 @@ def _typical(row: list[Face]) -> list[Face]:
     inked = [face for face in row if face.inked]
     height = sorted(face.box.height for face in row)[len(row) // 2]
     usual = [face for face in inked if abs(face.box.height - height) < 0.05 * height] or inked
-    return usual[:: len(usual) // 7 + 1]
+    return usual[:: len(usual) // 6 + 1]
 
 
 def _glance(

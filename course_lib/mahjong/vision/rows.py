@@ -83,7 +83,7 @@ class Row:
         return np.stack([self._windows[y, x] for x, y in (self._place_of(face.box) for face in faces)])
 
     def walk(self, templates: Templates, frame: np.ndarray, likeness: float) -> list[Slot]:
-        """Every tile, left to right. `likeness` is how well the faces match, and so what to ask of the rest."""
+        """Every tile, left to right. `likeness` is how well the faces match, and so what to ask of others."""
         self._matcher = Matcher(templates, frame, self.colour)
         self._inked = np.array([tile != BLANK for tile in self._matcher.names])
         self._enough = max(likeness - 0.17, 0.7)
@@ -121,7 +121,9 @@ class Row:
         between = bool(beyond) and abs(abs(beyond[0][0] - expected) - self.pitch) <= SLACK
         if score > self._enough - 0.25 * between:  # Between two tiles, a third is only to be expected.
             return best
-        for guess in [face] * (distance < 1.7 * self.pitch) + [(expected, self._line)]:
+        # It matches poorly, so it may be blank or covered. It is still a tile if it has paper and an edge.
+        guesses = [best] * (score > 0.55) + [face] * (distance < 1.7 * self.pitch) + [(expected, self._line)]
+        for guess in guesses:
             if self._papery(*guess, FACE_WIDTH, edge=direction):
                 return guess
         return beyond[0] if beyond else None  # There is a hole, and the row goes on after it.
@@ -162,7 +164,7 @@ class Row:
 
     def _slot(self, place: Place) -> Slot:
         x, y = place
-        places, windows = self._around(range(x - SLACK, x + SLACK + 1), range(y - SLACK, y + SLACK + 1))
+        _, windows = self._around(range(x - SLACK, x + SLACK + 1), range(y - 1, y + 2))
         match = self._matcher.name(windows)
         if place in self._known:
             box = self.faces[self._known.index(place)].box

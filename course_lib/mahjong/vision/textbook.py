@@ -1,4 +1,4 @@
-"""The textbook way to read a hand: find two anchors, cut out the table, crop by offsets, match against a strip.
+"""The textbook method: find two anchors, cut out the table, crop by offsets, match against a strip.
 
 It knows one client, the one that `scenes` draws with its default layout, and it never has a doubt.
 """

@@ -1,0 +1,44 @@
+"""How often the reader is right, over seeded scenes: `python -m benchmarks.mahjong_scenes [SCENES]`."""
+
+import sys
+from collections import Counter
+
+import cv2
+
+from course_lib import mahjong
+from course_lib.learning import estimate_rate, progress
+from course_lib.mahjong.vision.scenes import random_scene
+
+FIRST_SEED = 100_000  # The reader was tuned on seeds below 10,000.
+
+
+def study(scenes: int, first_seed: int = FIRST_SEED) -> Counter[str]:
+    """Count the outcomes over scenes with a hand, and over a tenth as many without one."""
+    counts: Counter[str] = Counter()
+    for index in progress(range(scenes + scenes // 10), "Reading"):
+        scene = random_scene(first_seed + index, hand=index < scenes)
+        try:
+            reading = mahjong.read_hand(scene.image)
+        except mahjong.NoHandFound:
+            continue
+        exact = (reading.tiles, reading.drawn) == (scene.tiles, scene.drawn)
+        if scene.tiles:
+            counts.update(
+                {"exact": exact, "sure": reading.sure, "silently wrong": reading.sure and not exact}
+            )
+        else:
+            counts["found where there is none"] += 1
+    return counts
+
+
+def main() -> None:
+    cv2.setNumThreads(1)
+    scenes = int(sys.argv[1]) if sys.argv[1:] else 300
+    counts = study(scenes)
+    for name in ("exact", "sure", "silently wrong"):
+        print(f"{name:16}{counts[name]:6} of {scenes}: {estimate_rate(counts[name], scenes):.1%}")
+    print(f"A hand was found in {counts['found where there is none']} of {scenes // 10} scenes without one.")
+
+
+if __name__ == "__main__":
+    main()

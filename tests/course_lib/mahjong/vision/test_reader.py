@@ -1,0 +1,161 @@
+import csv
+import runpy
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.mahjong_scenes import study
+from course_lib import mahjong
+from course_lib.mahjong.vision.images import Box
+from course_lib.mahjong.vision.scenes import random_scene, render_scene
+from course_lib.mahjong.vision.textbook import read_by_anchors
+from tests.course_lib.mahjong.reference import SHARED, needs_shared
+
+HAND = "2340m456p1139s55z7z"
+SIZE = (1280, 720)
+cv2.setNumThreads(1)
+
+
+@pytest.mark.parametrize(
+    "look",
+    [
+        {"size": (640, 360), "jpeg": 50},
+        {"size": (3840, 2160), "margins": (0.5, 0.1, 0.1, 0.5), "browser": True},
+        {"greyed": (0, 1, 2, 11, 13)},
+        {"raised": (0,), "shining": (3,)},
+        {"raised": (13,), "overwritten": (6,)},
+        {"dialog": "result", "brightness": 0.5},
+        {"sunk": 0.2, "browser": True, "margins": (0.1, 0.1, 0.1, 0.1)},
+        {"cloth": (235, 235, 235), "tiles": "bold", "drawn_gap": 0.06},
+    ],
+    ids=lambda look: "-".join(look),
+)
+def test_each_nuisance(look):
+    scene = render_scene(HAND, **{"size": SIZE, **look})
+    reading = mahjong.read_hand(scene.image)
+    assert (reading.tiles, reading.drawn, reading.sure) == (scene.tiles, "7z", True)
+    assert all(box.overlap(true) > 0.8 for box, true in zip(reading.boxes, scene.boxes, strict=True))
+    assert len(reading.confidence) == 14 and 0.5 <= min(reading.confidence) <= max(reading.confidence) <= 1
+
+
+@pytest.mark.parametrize("hand", ["6m", "1s9p", "555z1z", "123m55z", "123m4567p", "123456m789p11s"])
+def test_an_open_hand_is_not_confused_with_its_melds(hand):
+    scene = render_scene(hand, size=SIZE, dialog="chooser")
+    reading = mahjong.read_hand(scene.image)
+    assert (reading.tiles, reading.drawn, reading.sure) == (scene.tiles, scene.drawn, True)
+
+
+def test_after_a_call_no_tile_is_drawn():
+    reading = mahjong.read_hand(render_scene("123456m789p11s", size=SIZE, drawn_gap=0).image)
+    assert len(reading.tiles) == 11 and reading.drawn is None and reading.sure
+
+
+def test_a_row_with_no_seams_at_all():
+    tiles = mahjong.parse_tiles("123m456p789s1167z")
+    row = np.hstack([mahjong.TileSet.load("modern").picture(tile, 60)[4:-4, 3:-3] for tile in tiles])
+    image = cv2.copyMakeBorder(row, 500, 20, 200, 300, cv2.BORDER_CONSTANT, value=(40, 90, 20))
+    assert mahjong.read_hand(image).tiles == tiles
+
+
+def test_a_covered_tile_is_named_as_the_doubtful_one():
+    scene = render_scene(HAND, size=SIZE)
+    x, y, width, height = scene.boxes[1]
+    Box(x + 6, y + height // 6, width - 12, height // 3).cut(scene.image)[:] = (90, 90, 90)
+    reading = mahjong.read_hand(scene.image)
+    assert reading.doubtful == [1] and reading.doubts[0].startswith("Tile 2 ") and "?" in reading.describe()
+
+
+@pytest.mark.parametrize(
+    ("gone", "told"),
+    [
+        ([4], "hole in the row between tiles 4 and 5"),
+        ([4, 5, 6], "hole in the row"),
+        ([0, 1], "12 tiles"),
+        ([0, 1, 2], "more melds than lie beside it"),
+        ([12], "hole in the row between tiles 12 and 13"),
+    ],
+)
+def test_missing_tiles_are_never_silent(gone, told):
+    scene = render_scene(HAND, size=SIZE, pattern=0)
+    for place in gone:
+        scene.boxes[place].cut(scene.image)[:] = scene.look.cloth
+    reading = mahjong.read_hand(scene.image)
+    assert not reading.sure and told in " ".join(reading.doubts)
+
+
+def test_a_fifth_copy_is_in_doubt():
+    scene = render_scene("1111m456p1139s55z7z", size=SIZE, spacing=0, tile_width=80)
+    scene.boxes[4].cut(scene.image)[:] = scene.boxes[0].cut(scene.image)
+    reading = mahjong.read_hand(scene.image)
+    assert reading.doubtful == [0, 1, 2, 3, 4] and "only four" in reading.doubts[0]
+
+
+def test_a_hand_cut_off_by_the_edge_is_in_doubt():
+    scene = render_scene(HAND, size=SIZE)
+    assert not mahjong.read_hand(scene.image[:, : scene.boxes[10].x]).sure
+
+
+def test_a_red_five_greyed_to_no_hue_is_in_doubt():
+    scene = render_scene(HAND, size=SIZE)
+    five = scene.boxes[3].cut(scene.image)
+    five[:] = five.mean(axis=2, keepdims=True)
+    assert 3 in mahjong.read_hand(scene.image).doubtful
+
+
+def test_unfamiliar_art_is_right_or_in_doubt():
+    for seed in range(10):
+        scene = random_scene(seed, tiles="modern", size=SIZE)
+        try:
+            reading = mahjong.read_hand(scene.image, "bold")
+        except mahjong.NoHandFound:
+            continue
+        assert reading.tiles == scene.tiles or not reading.sure
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (13, 900), (900, 13), (400, 600)])
+def test_no_hand_in_blanks_and_noise(shape):
+    for image in (np.full(shape, 255, np.uint8), np.random.default_rng(0).integers(256, size=(*shape, 3))):
+        with pytest.raises(mahjong.NoHandFound):
+            mahjong.read_hand(image)
+
+
+def test_annotating_leaves_the_screenshot_alone():
+    scene = render_scene(HAND, size=SIZE)
+    before = scene.image.copy()
+    annotated = mahjong.read_hand(scene.image).annotated()
+    assert annotated.shape == before.shape and (annotated != before).any()
+    assert np.array_equal(scene.image, before) and np.array_equal(render_scene(HAND, size=SIZE).image, before)
+
+
+def test_the_textbook_method_undoes_letterboxing_and_stretch():
+    scene = render_scene("1340m456p1139s67z7z", size=(1100, 640), margins=(0.05, 0.1, 0.03, 0.05))
+    assert read_by_anchors(scene.image) == scene.tiles
+
+
+def test_a_few_random_scenes():
+    counts = study(40, first_seed=0)
+    assert counts["exact"] == 40 and counts["sure"] >= 37 and not counts["found where there is none"]
+
+
+@pytest.mark.slow
+def test_a_thousand_random_scenes():
+    counts = study(1000)
+    assert counts["exact"] >= 995 and counts["sure"] >= 970
+    assert counts["silently wrong"] == counts["found where there is none"] == 0
+
+
+@needs_shared
+def test_real_screenshots_as_taken():
+    for row in csv.DictReader((SHARED / "screenshots" / "labels.csv").read_text("utf-8").splitlines()):
+        reading = mahjong.read_hand(
+            SHARED / "screenshots" / row["file"], SHARED / "client_tiles" / row["tiles"]
+        )
+        assert (reading.tiles, reading.drawn is not None) == (row["hand"].split(), row["drawn"] == "1"), row
+
+
+@needs_shared
+@pytest.mark.slow
+def test_real_screenshots_meet_every_target():
+    scorer = runpy.run_path(str(SHARED / "score_reader.py"))
+    assert scorer["shortfalls"](scorer["report"](SHARED / "screenshots")) == []
