@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 METHODS = (*tabular.RULES, "dqn", "reinforce")
 HANDS = 100_000_000
 TABLES = 1024  # Played side by side for a network.
+# New hands are independent and nearly free, so replaying old ones only adds noise: see lesson 06's ablation.
+DQN_SETTINGS = {"updates": 20_000, "replay": 0}
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,8 @@ def _train_network(
         hands is not None
     ):  # An update of DQN is one step at each table, and a hand takes about one and a half.
         settings = {"updates": max(round(hands / TABLES * (1.5 if method == "dqn" else 1)), 1)} | settings
+    if method == "dqn":
+        settings = DQN_SETTINGS | settings
     states = torch.from_numpy(features(every_state()))
     agent = make(states.shape[1], len(ACTIONS), Settings(**settings), seed)
     updates = whole_number("updates", agent.settings.updates, least=1)

@@ -18,7 +18,7 @@ class Settings:
     updates: int = 4000
     hidden: tuple[int, ...] = (64, 64)
     learning_rate: float = 3e-3
-    entropy: float = 0.1
+    entropy: float = 0.2
     """A bonus for staying undecided. An action whose chance falls to 0 is never reconsidered."""
 
 

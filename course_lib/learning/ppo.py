@@ -29,16 +29,20 @@ class Experience(NamedTuple):
 
 @dataclass(frozen=True)
 class Settings:
-    """The knobs of PPO. A pair goes from its first value to its second as training goes on."""
+    """The knobs of PPO. The first two go in straight lines through their values, one at each milestone."""
 
-    learning_rate: tuple[float, float] = (2e-3, 2e-4)
-    entropy_bonus: tuple[float, float] = (0.06, 0.01)
+    learning_rate: tuple[float, ...] = (2e-3, 2e-4)
+    entropy_bonus: tuple[float, ...] = (0.06, 0.01)
+    milestones: tuple[float, ...] = (0, 1)  # Shares of the training.
     clip: float = 0.2
     trace: float = 0.8  # λ: 0 trusts the critic, and 1 trusts only the rewards.
     epochs: int = 1
     minibatch: int = 2048
     averaging: float = 0.05  # The share of training so far that the averaged actor remembers.
-    bfloat16: bool = False  # Three times as fast where the processor has it, and very slow elsewhere.
+    muon: bool = (
+        False  # Train the hidden layers by Muon, which copes better than Adam with correlated inputs.
+    )
+    bfloat16: bool = False  # Twice as fast where the processor has it, and very slow elsewhere.
 
 
 @compiled
@@ -56,7 +60,7 @@ def advantages(
 
 def log_chances(logits: Tensor, legal: Tensor) -> Tensor:
     """The log of each action's probability, when only legal actions may be chosen."""
-    return logits.float().masked_fill(~legal, -1e9).log_softmax(dim=-1)
+    return logits.float().masked_fill(~legal, -1e9).T.log_softmax(dim=0).T  # Five times as fast as by rows.
 
 
 def clipped_objective(ratios: Tensor, gains: Tensor, clip: float = 0.2) -> Tensor:
@@ -71,7 +75,12 @@ class Learner(nn.Module):
         super().__init__()
         self.actor, self.critic, self.settings = actor, critic, settings
         self.average = copy.deepcopy(actor).requires_grad_(False)
-        self.optimiser = torch.optim.Adam([*actor.parameters(), *critic.parameters()], fused=True)
+        hidden = [w for net in (actor, critic) for w in list(net.parameters())[:-2:2] if settings.muon]
+        others = [w for net in (actor, critic) for w in net.parameters() if all(w is not h for h in hidden)]
+        self.optimisers: list[torch.optim.Optimizer] = [torch.optim.Adam(others, fused=True)]
+        if hidden:
+            muon = torch.optim.Muon(hidden, weight_decay=0.05, momentum=0.9, adjust_lr_fn="match_rms_adamw")
+            self.optimisers.append(muon)
         self.updates = torch.nn.Buffer(torch.zeros(()))
 
     def precision(self) -> torch.autocast:
@@ -81,11 +90,20 @@ class Learner(nn.Module):
     def update(self, experience: Experience, done: float, rng: np.random.Generator) -> None:
         """Learn from fresh experience, `done` of the way (0 to 1) through training."""
         settings = self.settings
-        self.optimiser.param_groups[0]["lr"] = float(np.interp(done, (0, 1), settings.learning_rate))
-        bonus = float(np.interp(done, (0, 1), settings.entropy_bonus))
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = float(
+                np.interp(done, settings.milestones, settings.learning_rate)
+            )
+        bonus = float(np.interp(done, settings.milestones, settings.entropy_bonus))
         observations, states, legal, actions, chances = map(torch.from_numpy, experience[:5])
+        if settings.bfloat16:
+            observations, states = observations.bfloat16(), states.bfloat16()
+        size = len(actions) // max(round(len(actions) / settings.minibatch), 1)
+        size = size // 128 * 128 or size  # Few shapes, since torch prepares its fast routines anew for each.
+        values, chunk = torch.empty(len(actions)), min(1024, len(actions))
         with torch.no_grad(), self.precision():
-            values = torch.cat([self.critic(part)[:, 0].float() for part in states.split(settings.minibatch)])
+            for first in (*range(0, len(actions) - chunk, chunk), len(actions) - chunk):
+                values[first : first + chunk] = self.critic(states[first : first + chunk])[:, 0]
         gains = torch.from_numpy(
             advantages(experience.rewards, values.numpy(), *experience[6:], settings.trace)
         )
@@ -94,16 +112,17 @@ class Learner(nn.Module):
 
         for _ in range(settings.epochs):
             order = torch.from_numpy(rng.permutation(len(actions)))
-            for rows in order.tensor_split(max(len(order) // settings.minibatch, 1)):
+            for rows in order[len(order) % size :].split(size):
                 with self.precision():
                     logs = log_chances(self.actor(observations.index_select(0, rows)), legal[rows])
                     guesses = self.critic(states.index_select(0, rows))[:, 0].float()
                 ratios = logs.gather(1, actions[rows, None])[:, 0].exp() / chances[rows]
                 entropy = -(logs.exp() * logs).sum(dim=1).mean()
                 objective = clipped_objective(ratios, gains[rows], settings.clip) + bonus * entropy
-                self.optimiser.zero_grad()
+                self.zero_grad()
                 (nn.functional.mse_loss(guesses, targets[rows]) - objective).backward()
-                self.optimiser.step()
+                for optimiser in self.optimisers:
+                    optimiser.step()
 
         self.updates += 1
         share = 1 / (1 + settings.averaging * (self.updates.item() - 1))
@@ -112,15 +131,18 @@ class Learner(nn.Module):
 
     def to_arrays(self) -> dict[str, Tensor]:
         """All that is needed to go on exactly from here, the optimiser's memory included."""
-        memory = self.optimiser.state_dict()["state"]
-        moments = {f"adam.{i}.{name}": array for i, parts in memory.items() for name, array in parts.items()}
-        return self.state_dict() | moments
+        arrays = self.state_dict()
+        for number, optimiser in enumerate(self.optimisers):
+            for index, memory in optimiser.state_dict()["state"].items():
+                arrays |= {f"optimiser{number}.{index}.{name}": array for name, array in memory.items()}
+        return arrays
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
         """Go back to what `to_arrays` gave. Other arrays are ignored."""
         self.load_state_dict({name: torch.tensor(arrays[name]) for name in self.state_dict()})
-        saved = self.optimiser.state_dict()
-        for key in (key for key in arrays if key.startswith("adam.")):
-            _, index, name = key.split(".")
-            saved["state"].setdefault(int(index), {})[name] = torch.tensor(arrays[key])
-        self.optimiser.load_state_dict(saved)
+        for number, optimiser in enumerate(self.optimisers):
+            saved = optimiser.state_dict()
+            for key in (key for key in arrays if key.startswith(f"optimiser{number}.")):
+                _, index, name = key.split(".")
+                saved["state"].setdefault(int(index), {})[name] = torch.tensor(arrays[key])
+            optimiser.load_state_dict(saved)
