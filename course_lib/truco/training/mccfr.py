@@ -1,0 +1,123 @@
+"""The `cfr` agent: linear Monte Carlo CFR with external sampling, on the coarse game of `abstraction`.
+
+An iteration deals one hand. One player tries every action at each of their turns, while the other's actions
+are sampled. The payoff is the chance of winning the match. See Lanctot and others (2009).
+"""
+
+import numpy as np
+
+from course_lib.arguments import whole_number
+from course_lib.chance import new_stream, random_below, random_fraction
+from course_lib.compiler import compiled
+from course_lib.learning import progress
+from course_lib.truco import fast
+from course_lib.truco.fast import NONE
+from course_lib.truco.trained import TableAgent
+from course_lib.truco.training import scores
+from course_lib.truco.training.abstraction import choices, real_action, situation
+
+DEALS = 75_000_000
+CHOICES = fast.MAZO
+BLOCK = 100_000
+MOST_SAVED = 250_000  # The other situations almost never come up.
+ROWS, MOST_NODES = 2**21, 100_000  # Far more than the situations in the game, and the choices in a hand.
+RETRY = 0.3  # How often an action that the policy has given up is tried all the same.
+REGRET, TOTAL = 0, 1
+NODE = np.dtype(
+    [("parent", "i8"), ("choice", "i8"), ("chance", "f8"), ("row", "i8"), ("value", "f8")], align=True
+)
+
+
+@compiled(inline="always")
+def _row(keys: np.ndarray, key: int) -> int:
+    """The key's row in a hash table, which is claimed on first use."""
+    row = key * 2654435761 >> 11 & ROWS - 1
+    while keys[row] != key and keys[row] != NONE:
+        row = row + 1 & ROWS - 1
+    keys[row] = key
+    return row
+
+
+@compiled(inline="always")
+def _match_regrets(table: np.ndarray, row: int, bits: int, chances: np.ndarray) -> None:
+    total = 0.0
+    for choice in range(CHOICES):
+        chances[choice] = (bits >> choice & 1) * (max(table[row, REGRET, choice], 0.0) + 1e-12)
+        total += chances[choice]
+    for choice in range(CHOICES):
+        chances[choice] *= 1 / total
+
+
+@compiled(inline="always")
+def _play_until_choice(
+    game: fast.Game, keys: np.ndarray, table: np.ndarray, chances: np.ndarray, stream: np.ndarray
+) -> int:
+    """Play on until player 0 has a choice, and give its row of the table, or NONE if the hand ends."""
+    row = NONE
+    while game.player != NONE and row == NONE:
+        bits, choice = choices(game), 0
+        if bits != 1:  # With one card and no call left, there is nothing to decide.
+            found = _row(keys, situation(game))
+            _match_regrets(table, found, bits, chances)
+            if game.player == 0:
+                row = found
+                continue
+            left = random_fraction(stream)
+            for each in range(CHOICES):
+                table[found, TOTAL, each] += chances[each]
+                choice = each if left >= 0 and bits >> each & 1 else choice
+                left -= chances[each]
+        fast.step(game, real_action(game, choice))
+    return row
+
+
+@compiled(error_model="numpy")
+def _iterate(
+    deals: int, games: np.ndarray, keys: np.ndarray, table: np.ndarray, wins: np.ndarray, stream: np.ndarray
+) -> None:
+    nodes, chances = np.zeros(len(games), NODE), np.zeros(CHOICES)
+    for _ in range(deals):
+        score = scores.STARTS[random_below(stream, len(scores.STARTS))]
+        fast.start(games[0], score[0], score[1], stream)  # Either may be mano, so player 0 learns both seats.
+
+        # Grow the tree of everything that player 0 could do. A node comes after its parent.
+        count, at = 1, 0
+        while at < count:
+            game, node = games[at], nodes[at]
+            node.row = _play_until_choice(game, keys, table, chances, stream)
+            node.value = wins[game.score[0], game.score[1]] if node.row == NONE else 0.0
+            bits = choices(game)
+            for choice in range(CHOICES):
+                if bits >> choice & 1 and (chances[choice] > 1e-6 or random_fraction(stream) < RETRY):
+                    games[count], child = games[at], nodes[count]
+                    child.parent, child.choice, child.chance = at, choice, chances[choice]
+                    fast.step(games[count], real_action(game, choice))
+                    count += 1
+            at += 1
+
+        # Pass the values back up, and regret every action by how much better it did than the policy.
+        for at in range(count - 1, 0, -1):
+            nodes[nodes[at].parent].value += nodes[at].chance * nodes[at].value
+        for node in nodes[1:count]:
+            parent = nodes[node.parent]
+            table[parent.row, REGRET, node.choice] += node.value - parent.value
+
+
+def train(deals: int = DEALS, seed: int = 0) -> TableAgent:
+    """The average policy after this many deals."""
+    deals, stream, wins = whole_number("deals", deals, least=1), new_stream(seed), scores.win_chances()
+    keys, table = np.full(ROWS, NONE, np.int32), np.zeros((ROWS, 2, CHOICES), np.float32)
+    games = fast.new_games(MOST_NODES)
+    with progress(label="Deals", total=deals) as bar:
+        for block, done in enumerate(range(0, deals, BLOCK), start=1):
+            _iterate(min(deals - done, BLOCK), games, keys, table, wins, stream)
+            table *= block / (block + 1)  # So a block counts in proportion to its number.
+            bar.update(min(deals - done, BLOCK))
+
+    visits = table[:, TOTAL].sum(axis=1)
+    kept = np.argsort(-visits, kind="stable")[: min(MOST_SAVED, np.count_nonzero(visits))]
+    kept = kept[keys[kept].argsort()]
+    weights = np.rint(255 * table[kept, TOTAL] / visits[kept, None]).astype(np.uint8)
+    info = {"deals": deals, "seed": seed, "situations": int(np.count_nonzero(keys != NONE))}
+    info["share of visits saved"] = float(visits[kept].sum(dtype=float) / visits.sum(dtype=float))
+    return TableAgent(keys[kept].astype(np.uint32), weights, name="cfr", info=info)

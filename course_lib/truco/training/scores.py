@@ -1,0 +1,78 @@
+"""What a score is worth, which lets an agent learn a long match one hand at a time."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+TARGET = 30
+
+# A rough hand: a coin gives somebody the envido's points, and another coin the tricks' points.
+ENVIDO_POINTS = {0: 0.2, 1: 0.4, 2: 0.3, 4: 0.1}
+TRICK_POINTS = {1: 0.5, 2: 0.35, 3: 0.15}
+
+
+def _starts() -> np.ndarray:
+    scores = np.array(list(np.ndindex(TARGET, TARGET)))
+    gap, total = np.ptp(scores, axis=1), scores.sum(axis=1)
+    return scores.repeat(1 + (gap <= 12) + 2 * (gap <= 6) + 6 * (total <= 6) + 80 * (total == 0), axis=0)
+
+
+# Where training hands start: at any score, but more often at those that matches pass through.
+STARTS = _starts()
+
+
+def score_values(final: Callable[[int, int], float], each_hand: float = 0.0) -> np.ndarray:
+    """The worth of each [my score, their score], if rough hands were played from there to the end.
+
+    `final(mine, theirs)` is the worth of a finished match, and `each_hand` is added for every hand played.
+    """
+    values = np.zeros((TARGET + 1, TARGET + 1))
+    for mine, theirs in reversed(list(np.ndindex(values.shape))):
+        if TARGET in (mine, theirs):
+            values[mine, theirs] = final(mine, theirs)
+            continue
+        values[mine, theirs] = each_hand + sum(
+            p * q / 4 * values[_add(after_envido, gain)]
+            for envido, p in ENVIDO_POINTS.items()
+            for after_envido in (_add((mine, theirs), (envido, 0)), _add((mine, theirs), (0, envido)))
+            for tricks, q in TRICK_POINTS.items()
+            for gain in ((tricks, 0), (0, tricks))
+        )
+    return values
+
+
+def _add(score: tuple[int, int], gain: tuple[int, int]) -> tuple[int, int]:
+    if TARGET in score:
+        return score
+    return min(score[0] + gain[0], TARGET), min(score[1] + gain[1], TARGET)
+
+
+def win_chances() -> np.ndarray:
+    """The chance of winning the match from each [my score, their score], between equal players.
+
+    >>> win_chances()[[0, 15, 29], [0, 10, 29]].round(2)
+    array([0.5 , 0.74, 0.5 ])
+    """
+    return _win_chances().copy()
+
+
+@functools.cache
+def _win_chances() -> np.ndarray:
+    return score_values(lambda mine, theirs: mine > theirs)
+
+
+def point_values() -> np.ndarray:
+    """About what one point adds to the chance of winning, with a floor so that it is safe to divide by.
+
+    Dividing a hand's reward by this changes no best move, and makes hands at all scores equally instructive.
+    """
+    chances = win_chances()
+    return (chances[1:, :-1] - chances[:-1, 1:]) / 2 + 0.015
+
+
+def refine(chances: np.ndarray, before: np.ndarray, after: np.ndarray, memory: int = 3000) -> None:
+    """Move each score's chance towards those of the scores that its hands led to: TD(0), in place."""
+    starts = np.ravel_multi_index(tuple(before.T), chances.shape)
+    errors = np.bincount(starts, chances[tuple(after.T)] - chances[tuple(before.T)], chances.size)
+    chances += (errors / (memory + np.bincount(starts, minlength=chances.size))).reshape(chances.shape)

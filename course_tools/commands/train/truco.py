@@ -1,0 +1,74 @@
+"""Train a Truco agent.
+
+With no options this makes the champion again, in about twenty minutes on one core. Stop it when you like: the
+same command goes on from its last checkpoint, and ends with the same agent. (`cfr` alone starts afresh.)
+"""
+
+import argparse
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+AGENTS = ("champion", "ppo", "cfr", "exploiter")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--agent", choices=AGENTS, default="champion", help="which one (default: champion)")
+    parser.add_argument("--against", metavar="AGENT", help="the exploiter's target (default: champion)")
+    parser.add_argument("--hands", type=int, help="hands to train on (default: as many as the shipped agent)")
+    parser.add_argument("--out", type=Path, help="the file to write (default: my_AGENT.safetensors here)")
+    parser.add_argument("--seed", type=int, default=0)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from course_lib import truco
+    from course_lib.arguments import whole_number
+
+    out = (arguments.out or Path(f"my_{arguments.agent}.safetensors")).expanduser()
+    if out.is_dir():
+        raise ValueError(f"{out} is a folder. Give --out the name of a file.")
+    if arguments.against and arguments.agent != "exploiter":
+        raise ValueError("Only an exploiter trains against another agent. Add --agent exploiter.")
+    if arguments.hands is not None:
+        whole_number("--hands", arguments.hands, least=1)
+    whole_number("--seed", arguments.seed)
+    target = (arguments.against or "champion") if arguments.agent == "exploiter" else None
+    checkpoint = out.with_name(f"{out.name}.checkpoint")
+
+    agent = _by_cfr(arguments, out) if arguments.agent == "cfr" else _by_ppo(arguments, target, checkpoint)
+    agent.save(out)
+    if arguments.agent != "cfr":
+        checkpoint.unlink(missing_ok=True)
+    print(f"Saved {out}. Open it with truco.load_agent({str(out)!r}).")
+    print(truco.evaluate(out, target or "rule_based", matches=4000, seed=arguments.seed))
+
+
+def _by_cfr(arguments: argparse.Namespace, out: Path) -> Any:
+    from course_lib.files import write_atomically
+    from course_lib.truco.training import mccfr
+
+    probe = out.with_name(f".{out.name}.probe")  # Find a bad path now, and not after the training.
+    write_atomically(probe, b"")
+    probe.unlink()
+    return mccfr.train(arguments.hands or mccfr.DEALS, arguments.seed)
+
+
+def _by_ppo(arguments: argparse.Namespace, target: str | None, checkpoint: Path) -> Any:
+    from course_lib.learning import progress
+    from course_lib.truco.training import self_play
+
+    recipe = self_play.for_this_processor(self_play.RECIPES[arguments.agent])
+    recipe = dataclasses.replace(recipe, hands=arguments.hands or recipe.hands)
+    training = self_play.Run(recipe, arguments.seed, target)
+    if checkpoint.exists():
+        training.restore(checkpoint)
+        print(f"Going on from {checkpoint}, at round {training.played:,} of {training.rounds:,}.", flush=True)
+    else:
+        training.save(checkpoint)
+        print(f"Training for {training.rounds:,} rounds. Checkpoints go to {checkpoint}.", flush=True)
+    with progress(label="Rounds", total=training.rounds, initial=training.played) as bar:
+        for played in training.train(checkpoint):
+            bar.update()
+            if bar.disable and played % self_play.ROUNDS_A_CHECKPOINT == 0:  # A log shows no bar.
+                print(f"Round {played:,} of {training.rounds:,} is saved.", flush=True)
+    return training.agent()

@@ -1,0 +1,52 @@
+"""The figures of docs/results/truco-agents.md. `pytest --slow -s` prints them."""
+
+import pytest
+
+from course_lib import truco
+from course_lib.truco.training import no_mask, self_play
+
+pytestmark = pytest.mark.slow
+SEED, MATCHES = 2026, 8000
+
+
+def measure(agent, opponent, **options):
+    result = truco.evaluate(agent, opponent, MATCHES, SEED, **options)
+    print(result)
+    return result
+
+
+def trained(name, seed=0, opponent=None):
+    run = self_play.Run(self_play.for_this_processor(self_play.RECIPES[name]), seed, opponent)
+    list(run.train())
+    return run.agent()
+
+
+@pytest.mark.parametrize(
+    ("agent", "opponent", "house_table", "least"),
+    [
+        ("champion", "rule_based", False, 0.70),
+        ("champion", "rule_based", True, 0.70),
+        ("champion", "cfr", False, 0.55),
+        ("champion", "random_no_mazo", False, 0.82),
+        ("ppo", "rule_based", False, 0.62),
+        ("cfr", "rule_based", False, 0.60),
+    ],
+)
+def test_the_shipped_agents(agent, opponent, house_table, least):
+    assert measure(agent, opponent, rules=truco.Rules(house_table=house_table)).win_rate.mean >= least
+
+
+def test_the_champion_stands_up_to_its_exploiter():
+    assert measure("champion", trained("exploiter", opponent="champion")).win_rate.mean >= 0.45
+
+
+def test_the_same_exploiter_routs_the_yardstick():
+    assert measure(trained("exploiter", opponent="rule_based"), "rule_based").win_rate.mean >= 0.75
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_rules_are_learned_without_a_mask(seed):
+    agent = no_mask.train(seed=seed)
+    result = measure(agent, "random_no_mazo", illegal="forfeit")
+    assert result.forfeits.high < 0.05 and result.win_rate.low > 0.60
+    assert measure(agent, agent, illegal="forfeit").forfeits.high < 0.05

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+from course_lib import truco
+from course_lib.truco.training import self_play
+from course_tools.cli import main
+
+
+@pytest.fixture(autouse=True)
+def quickly(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(self_play, "ROUNDS_A_CHECKPOINT", 1)
+    evaluate = truco.evaluate
+    monkeypatch.setattr(truco, "evaluate", lambda a, b, matches, seed: evaluate(a, b, 10, seed))
+
+
+def train(options):
+    return main(["train", "truco", *options.split()])
+
+
+def test_an_interrupted_run_goes_on_to_the_same_champion(monkeypatch, tmp_path, capsys):
+    assert train("--hands 3000 --out whole.st") == 0
+    play_round = self_play.Run.play_round
+
+    def interrupted(run):
+        play_round(run)
+        if run.played == 2:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(self_play.Run, "play_round", interrupted)
+        assert train("--hands 3000") == 130
+    assert train("--hands 3000 --seed 1") == 2 and "a run with seed 0" in capsys.readouterr().err
+    assert train("--hands 3000") == 0 and "at round 1 of 3" in capsys.readouterr().out
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["my_champion.safetensors", "whole.st"]
+    whole, resumed = truco.load_agent("whole.st"), truco.load_agent("my_champion.safetensors")
+    assert all(map(np.array_equal, whole.layers, resumed.layers))
+
+
+@pytest.mark.parametrize("agent", ["ppo", "cfr", "exploiter"])
+def test_each_agent_is_saved_and_measured(agent, capsys):
+    assert train(f"--agent {agent} --hands 500") == 0
+    assert f"my_{agent} against" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ("--hands 0", "--hands must be"),
+        ("--seed -1", "--seed must be"),
+        ("--out .", "is a folder"),
+        ("--out file/agent.st", "Cannot write"),
+        ("--agent cfr --out file/agent.st", "Cannot write"),
+        ("--against cfr", "Only an exploiter"),
+        ("--agent exploiter --against champoin", "Did you mean 'champion'"),
+    ],
+)
+def test_bad_options_are_refused_before_any_training(options, reason, tmp_path, capsys):
+    (tmp_path / "file").touch()
+    assert train(options) == 2 and reason in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["champion", "ppo"])
+def test_the_shipped_agents_were_trained_by_the_commands_recipe(name):
+    assert self_play.Run(self_play.RECIPES[name]).identity().items() <= truco.load_agent(name).info.items()
