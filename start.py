@@ -33,7 +33,7 @@ def project() -> dict:
 
 def fingerprint() -> str:
     """Changes with the pins, and when the clone is moved, since a venv holds absolute paths."""
-    wanted = [project()["dependencies"], project()["optional-dependencies"]["dev"], str(ROOT)]
+    wanted = [project()["dependencies"], project()["optional-dependencies"], str(ROOT)]
     return hashlib.sha256(json.dumps(wanted).encode()).hexdigest()
 
 

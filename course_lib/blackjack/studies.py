@@ -26,8 +26,11 @@ STUDIES: dict[str, dict[str, dict[str, Any]]] = {
 }
 
 
-def run(study: str, seeds: Iterable[int] = range(5), jobs: int = 1) -> pd.DataFrame:
-    """Train a study's agents on `CASINO` with each seed, giving lines of (agent, seed, hands, gap)."""
+def run(study: str, seeds: Iterable[int] = range(5), jobs: int | None = None) -> pd.DataFrame:
+    """Train a study's agents on `CASINO` with each seed, giving lines of (agent, seed, hands, gap).
+
+    Without `jobs`, the runs go wherever `joblib.parallel_config` sends them: by default, one after another.
+    """
     runs = list(itertools.product(STUDIES[one_of("study", study, STUDIES)].items(), seeds))
     curves = Parallel(jobs, return_as="generator")(delayed(_curve)(*agent, seed) for agent, seed in runs)
     return pd.concat(list(progress(curves, study, total=len(runs))), ignore_index=True)

@@ -2,15 +2,18 @@
 
 import contextlib
 import itertools
+import threading
 from collections.abc import Iterator
 
 import torch
 from torch import nn
 
+_SEEDING = threading.Lock()  # Threads, such as a Dask worker's, share torch's random state.
+
 
 def mlp(*sizes: int, seed: int) -> nn.Sequential:
     """Linear layers of these sizes with ReLUs between them. Torch's global random state is left alone."""
-    with torch.random.fork_rng(devices=[]):
+    with _SEEDING, torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         layers = [layer for shape in itertools.pairwise(sizes) for layer in (nn.Linear(*shape), nn.ReLU())]
     return nn.Sequential(*layers[:-1])

@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from course_tools import workers
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group()
@@ -11,8 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     what.add_argument("--study", help="tables, networks or ablation")
     parser.add_argument("--seed", type=int, default=0, help="the seed, or a study's first")
-    parser.add_argument("--jobs", type=int, default=1, help="how many of a study's runs go side by side")
     parser.add_argument("--out", type=Path, help="the CSV file for the chart or the study's results")
+    workers.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -21,12 +23,17 @@ def run(arguments: argparse.Namespace) -> None:
     from course_lib.learning import estimate_mean
 
     if arguments.study:
-        results = studies.run(arguments.study, range(arguments.seed, arguments.seed + 5), arguments.jobs)
+        with workers.spread(arguments.jobs, arguments.cluster):
+            results = studies.run(arguments.study, range(arguments.seed, arguments.seed + 5))
         for agent, runs in studies.curves(results).items():
             print(f"{agent}: gap in points {estimate_mean([run.iloc[-1] for run in runs]):.4f}")
         if arguments.out:
             write_atomically(arguments.out, results.to_csv(index=False, lineterminator="\n"))
         return
+    if arguments.jobs != 1 or arguments.cluster is not None:
+        raise ValueError(
+            "--jobs and --cluster share out the runs of a study. Add --study, or leave them out."
+        )
     training = train(arguments.method, seed=arguments.seed)
     print(f"{training.chart}\nAfter {training.hands:,} hands its gap is {training.gap:.4f} points.")
     if arguments.out:

@@ -1,0 +1,86 @@
+import importlib.metadata
+import os
+import socket
+import sys
+
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+from joblib import Parallel, delayed
+
+from course_lib.blackjack import studies
+from course_tools import workers
+from course_tools.cli import main
+
+
+def processes_used(**where):
+    with workers.spread(**where):
+        return set(Parallel(return_as="generator")(delayed(os.getpid)() for _ in range(8)))
+
+
+def test_work_goes_where_it_is_sent(cluster):
+    with Client(cluster, set_as_default=False) as client:
+        theirs = set(client.run(os.getpid).values())
+    assert len(theirs) == 2 and processes_used(cluster=cluster) <= theirs
+    assert processes_used() == {os.getpid()}
+    assert not processes_used(jobs=2) & {os.getpid(), *theirs}
+
+
+def test_a_study_is_the_same_on_a_cluster(cluster, tmp_path, monkeypatch):
+    small = {"table": {"hands": 20_000}, "network": {"method": "reinforce", "updates": 5}}
+    monkeypatch.setitem(studies.STUDIES, "small", small)
+    study = ["train", "blackjack", "--study", "small", "--out"]
+    assert main([*study, str(tmp_path / "here.csv")]) == 0
+    monkeypatch.setattr(studies, "train", None)  # From here on, only a worker can train.
+    assert main([*study, str(tmp_path / "there.csv"), "--cluster", cluster]) == 0
+    here = (tmp_path / "here.csv").read_text()
+    assert here == (tmp_path / "there.csv").read_text() and "network,4," in here
+
+
+def test_the_test_cluster_listens_on_loopback_only(cluster):
+    with Client(cluster, set_as_default=False) as client:
+        theirs = client.run(os.getpid).values()
+    sockets = [each for pid in (os.getpid(), *theirs) for each in psutil.Process(pid).net_connections()]
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+
+
+def test_an_error_in_a_task_comes_back(cluster):
+    with pytest.raises(ValueError, match="invalid literal"), workers.spread(cluster=cluster):
+        Parallel()(delayed(int)(text) for text in ("1", "one"))
+
+
+@pytest.mark.parametrize(
+    ("where", "reason"),
+    [({"jobs": 0}, "from 1 to"), ({"cluster": " "}, "empty"), ({"cluster": "tpc://127.0.0.1"}, "Cannot use")],
+)
+def test_bad_arguments(where, reason):
+    with pytest.raises(ValueError, match=reason):
+        processes_used(**where)
+
+
+def test_no_scheduler_no_workers_and_no_dask(monkeypatch):
+    quiet = {"dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
+    with LocalCluster(n_workers=0, host="127.0.0.1", **quiet) as empty:
+        monkeypatch.setattr(workers, "PATIENCE", 0.5)
+        with Client(empty, set_as_default=False) as client, pytest.raises(ValueError, match="no workers"):
+            workers._check_workers(client, empty.scheduler_address)
+    with socket.socket() as deaf, pytest.raises(ValueError, match="No Dask scheduler answers"):
+        deaf.bind(("127.0.0.1", 0))
+        processes_used(cluster=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(ValueError, match=r"pip install \"\.\[cluster\]"):
+        processes_used(cluster=empty.scheduler_address)
+
+
+def test_workers_need_the_same_course(cluster, monkeypatch):
+    def version(name, here=os.getpid()):  # noqa: B008
+        if name == "absent" and os.getpid() != here:
+            raise importlib.metadata.PackageNotFoundError(name)
+        return "2.0" if os.getpid() == here else "1.0"
+
+    monkeypatch.setattr(importlib.metadata, "version", version)
+    with pytest.raises(ValueError, match=r"has version 1\.0 of the course\. Install version 2\.0"):
+        processes_used(cluster=cluster)
+    monkeypatch.setattr(workers, "PROJECT", "absent")
+    with pytest.raises(ValueError, match="has no copy"):
+        processes_used(cluster=cluster)
