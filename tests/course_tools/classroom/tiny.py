@@ -1,0 +1,74 @@
+"""A tiny assignment that imports nothing, and ways of answering it. Its tests carry 1, 2 and 4 points."""
+
+import json
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from course_tools.classroom import student_copy
+
+SECRETS = ["31337", "a secret message", "HIDDEN TESTS", "total > 21", "the model answer", "the mark scheme"]
+RIGHT = {
+    "bust": "def bust(total):\n    return total > 21",
+    "letters": "def letters():\n    return len(STUDENT_ID)",
+}
+
+
+def graded(make, grade_id, source, points=None, **roles):
+    tags = {"schema_version": 3, "grade_id": grade_id, "grade": False, "solution": False, "locked": False}
+    tags |= roles | ({} if points is None else {"points": points})
+    return make(source, metadata={"nbgrader": tags})
+
+
+def solution(grade_id):
+    head, body = RIGHT[grade_id].split("\n")
+    source = f"{head}\n    ### BEGIN SOLUTION\n{body}\n    ### END SOLUTION"
+    return graded(new_code_cell, grade_id, source, solution=True)
+
+
+def check(grade_id, points, visible, hidden=None):
+    source = visible + (f"\n### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS" if hidden else "")
+    return graded(new_code_cell, grade_id, source, points, grade=True, locked=True)
+
+
+def source():
+    rubric = "Be clear.\n=== BEGIN MARK SCHEME ===\nthe mark scheme\n=== END MARK SCHEME ==="
+    cells = [
+        new_markdown_cell("# Busting"),
+        graded(new_code_cell, "student", 'STUDENT_ID = "example"', locked=True),
+        new_code_cell("BEST = 21"),
+        solution("bust"),
+        check("test_over", 1, '# 22 is bust\nassert bust(22), "22 is over 21"'),
+        check(
+            "test_edge",
+            2,
+            "# Totals near the edge\nassert not bust(5)",
+            'assert bust(31337) and not bust(BEST), "a secret message"',
+        ),
+        solution("letters"),
+        check("test_letters", 4, "# Your own variant\nassert letters() == len(STUDENT_ID)"),
+        graded(new_markdown_cell, "why", "the model answer", 3, grade=True, solution=True),
+        graded(new_markdown_cell, "style", rubric, 2, task=True, locked=True),
+    ]
+    return new_notebook(cells=cells)
+
+
+def save(notebook, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+    return path
+
+
+def find(notebook, grade_id):
+    """The place of a cell."""
+    return [cell.metadata.get("nbgrader", {}).get("grade_id") for cell in notebook.cells].index(grade_id)
+
+
+def answered(path, student="s1", below=None, **answers):
+    """A student's copy with right answers but for `answers`, and new code cells `below` the cells named."""
+    notebook = student_copy(path, student)
+    for grade_id, text in (RIGHT | answers).items():
+        notebook.cells[find(notebook, grade_id)].source = text
+    for grade_id, code in (below or {}).items():
+        notebook.cells.insert(find(notebook, grade_id) + 1, nbformat.v4.new_code_cell(code))
+    return notebook
