@@ -72,9 +72,15 @@ def main() -> None:
         "simulate, two threads": lambda: simulate(chart, SHOE_GAME, 80_000_000, threads=2).n,
     }
     rates = race({**peers, **ours}, "hands")
-    print(f"two threads over one: {estimate_mean(rates['simulate, two threads'] / rates['simulate, one thread']):.2f}")
+    print(
+        f"two threads over one: {estimate_mean(rates['simulate, two threads'] / rates['simulate, one thread']):.2f}"
+    )
 
-    new_rules = [Rules(hit_soft_17=h17, surrender=surrender, resplit_aces=True) for h17 in (False, True) for surrender in (False, True)]
+    new_rules = [
+        Rules(hit_soft_17=h17, surrender=surrender, resplit_aces=True)
+        for h17 in (False, True)
+        for surrender in (False, True)
+    ]
     seconds = [solving_time(rules) for rules in new_rules]
     print("solve and expected_return for new rules, seconds:", *(f"{s:.2f}" for s in seconds))
     first = [float(subprocess.check_output([sys.executable, "-c", FIRST_USE])) for _ in range(3)]
