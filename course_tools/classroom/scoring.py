@@ -18,6 +18,7 @@ class Score:
     reason: str = ""
     by_hand: bool = False
     answer: str = ""
+    hidden: bool = False  # It was the test's hidden part that failed.
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,14 @@ def score(
     steps = _steps(merged, student_id)
     failures = _quotable(steps, _run(steps, limits), limits, quote_errors)
     reasons = {step.place: _reason(step, failure) for step, failure in failures.items()}
+    hidden_failures = {step.place for step in failures if step.hidden}
 
     scores, notes = {}, list(merged.notes)
     for place, (cell, written) in enumerate(merged.cells):
         if cell and cell.role == "test":
             worth = cell.points or 0.0
-            scores[cell.grade_id] = Score(0.0 if place in reasons else worth, worth, reasons.get(place, ""))
+            points, hidden = 0.0 if place in reasons else worth, place in hidden_failures
+            scores[cell.grade_id] = Score(points, worth, reasons.get(place, ""), hidden=hidden)
         elif place in reasons and not (cell and cell.role == "answer" and untouched(cell, written.source)):
             name = cell.grade_id if cell and cell.grade_id else f"that begins “{_opening(written.source)}”"
             notes.append(f"The cell {name} did not finish. {reasons[place]}")

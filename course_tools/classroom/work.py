@@ -146,13 +146,15 @@ def _restore(assignment: Assignment, merged: Merged) -> None:
         elif cell.role == "answer":
             merged.notes.append(f"The answer cell {cell.grade_id} is missing.")
         else:
-            while cell.role == "test" and at < len(merged.cells) and _is_students(merged.cells[at][0]):
-                at += 1  # A test goes below the code that it may need.
+            while at < len(merged.cells) and _goes_below(cell, *merged.cells[at]):
+                at += 1
             merged.cells.insert(at, _original(cell))
             at += 1
             if cell.grade_id:
                 merged.notes.append(f"The cell {cell.grade_id} was missing, and was put back.")
 
 
-def _is_students(cell: Cell | None) -> bool:
-    return cell is None or cell.role == "answer"
+def _goes_below(restored: Cell, cell: Cell | None, written: Written) -> bool:
+    """A test goes below the student's code, which it may need. No cell may cut a written answer in two."""
+    is_students = cell is None or cell.role == "answer"
+    return is_students and (restored.role == "test" or written.kind != "code")
