@@ -30,7 +30,7 @@ class Cell:
     grade_id: str
     kind: str
     role: Role
-    points: float | None
+    points: float
     source: str
     blank: str
 
@@ -50,8 +50,8 @@ class Assignment:
 
     @property
     def questions(self) -> list[Cell]:
-        """The cells that carry points: tests, and what is marked by hand."""
-        return [cell for cell in self.cells if cell.points is not None]
+        """All that carries points: tests, and what is marked by hand. A test of 0 points only sets up."""
+        return [cell for cell in self.cells if cell.points]
 
     def copy_for(self, student_id: str) -> str:
         notebook = json.loads(self.release)
@@ -112,7 +112,7 @@ def _prepare(name: str, content: bytes) -> Assignment:
     for original, blank in zip(source.cells, release.cells, strict=True):
         role, tags = _role(original), original.metadata.get("nbgrader", {})
         grade_id = "" if role == "plain" else tags.get("grade_id", "")
-        points = float(tags.get("points", 0)) if tags.get("grade") or role == "task" else None
+        points = float(tags.get("points", 0)) if tags.get("grade") or role == "task" else 0.0
         # An id that outlives edits elsewhere in the source, and finds a cell that has lost its metadata.
         key = grade_id or original.source
         seen[key] += 1

@@ -97,4 +97,4 @@ def _who(student: Student) -> str:
 
 def _points(mark: str, question: Cell) -> float | None:
     points = float(mark.replace(",", ".")) if re.fullmatch(r"[0-9]*[.,]?[0-9]+", mark) else None
-    return round(points, 4) if points is not None and points <= (question.points or 0) else None
+    return round(points, 4) if points is not None and points <= question.points else None

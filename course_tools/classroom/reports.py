@@ -46,7 +46,7 @@ def write_reports(book: Gradebook, assignment: Assignment) -> list[Standing]:
     standings = [_report_on(student, book, assignment, page) for student in book.students]
 
     questions = assignment.questions
-    out_of = sum(question.points or 0 for question in questions)
+    out_of = sum(question.points for question in questions)
     header = ["id", "name", "status", "total", "out of", "to mark", *(q.grade_id for q in questions)]
     rows = (
         [s.student.id, s.student.name, s.status, s.total, out_of, s.to_mark, *s.points, s.file, _remarks(s)]
@@ -91,7 +91,7 @@ def _report_on(student: Student, book: Gradebook, assignment: Assignment, page: 
 def _picture(assignment: Assignment, standings: list[Standing]) -> bytes:
     """How the totals spread, and which questions were hard, among those who made an attempt."""
     questions, graded = assignment.questions, [s for s in standings if s.status == "graded"]
-    out_of = sum(question.points or 0 for question in questions) or 1
+    out_of = sum(question.points for question in questions)
     with plt.rc_context({"text.parse_math": False}):
         use_style()
         heights = [2.4, 0.9 + 0.25 * len(questions)]
@@ -126,6 +126,6 @@ def _share(question: Cell, points: list[float | None]) -> tuple[float, str]:
     """Half-marked questions show nothing: the blanks come in first, and would drag the share down."""
     if None in points:
         return 0, f"{points.count(None)} to mark"
-    possible = (question.points or 0) * len(points)
+    possible = question.points * len(points)
     share = sum(filter(None, points)) / possible if possible else 0
     return share, f"{share:.0%}" if possible else ""

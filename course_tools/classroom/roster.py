@@ -32,7 +32,7 @@ LAST_NAMES = _headings(
     "last name, surname, family name, Nachname, apellido, apellidos, nom, nom de famille, name"
 )
 NOT_STUDENTS = {"points possible", "student test", "test student"}  # Canvas adds these rows.
-FOOTERS = {"total", "totals", "count", "average", "sum"}
+FOOTER = r"(totals?|count|average)( \d+)?( students)?"
 
 
 @dataclass(frozen=True)
@@ -93,8 +93,8 @@ def read_roster(path: PathLike, id_column: str | None = None) -> list[Student]:
 
 
 def _is_student(row: list[str], name: str) -> bool:
-    first = next(cell for cell in row if cell)
-    return fold(name) not in NOT_STUDENTS and fold(first).rstrip("0123456789 ") not in FOOTERS
+    first = next(filter(None, map(fold, row)), "")  # A row of dashes has no word in it.
+    return bool(first) and fold(name) not in NOT_STUDENTS and not re.fullmatch(FOOTER, first)
 
 
 def _unwrap(cell: str) -> str:

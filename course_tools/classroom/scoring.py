@@ -60,10 +60,9 @@ def score(
 
     scores, notes = {}, list(merged.notes)
     for place, (cell, written) in enumerate(merged.cells):
-        if cell and cell.role == "test":
-            worth = cell.points or 0.0
-            points, hidden = 0.0 if place in reasons else worth, place in hidden_failures
-            scores[cell.grade_id] = Score(points, worth, reasons.get(place, ""), hidden=hidden)
+        if cell and cell.role == "test" and cell.points:
+            points, hidden = 0.0 if place in reasons else cell.points, place in hidden_failures
+            scores[cell.grade_id] = Score(points, cell.points, reasons.get(place, ""), hidden=hidden)
         elif place in reasons and not (cell and cell.role == "answer" and untouched(cell, written.source)):
             name = cell.grade_id if cell and cell.grade_id else f"that begins “{_opening(written.source)}”"
             notes.append(f"The cell {name} did not finish. {reasons[place]}")
@@ -78,8 +77,7 @@ def score(
 
 def nothing_earned(assignment: Assignment, status: str, reason: str) -> Result:
     scores = {
-        cell.grade_id: Score(0.0, cell.points or 0.0, by_hand=cell.role != "test")
-        for cell in assignment.questions
+        cell.grade_id: Score(0.0, cell.points, by_hand=cell.role != "test") for cell in assignment.questions
     }
     return Result(status, scores, [reason])
 
@@ -206,4 +204,4 @@ def _for_marking(question: Cell, merged: Merged) -> Score:
             parts.append(written.source.strip())
     answered = merged.attempted if question.role == "task" else bool(parts)
     reason = "" if answered else "Not answered."
-    return Score(None if answered else 0.0, question.points or 0.0, reason, True, "\n\n".join(parts))
+    return Score(None if answered else 0.0, question.points, reason, True, "\n\n".join(parts))

@@ -27,7 +27,8 @@ def squeeze(text: str) -> str:
 def tidy(text: str) -> str:
     """One line, without stray spaces or invisible characters, and with each accent written in one way."""
     spaced = " ".join(unicodedata.normalize("NFC", text).split())
-    return "".join(c for c in spaced if unicodedata.category(c) not in ("Cc", "Cf", "Cs")).strip()
+    joiners = "\u200c\u200d"  # Invisible, but part of the spelling of Persian and Indic names.
+    return "".join(c for c in spaced if c.isprintable() or c in joiners).strip()
 
 
 def read_table(

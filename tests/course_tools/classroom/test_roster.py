@@ -22,7 +22,7 @@ EXPORTS = {
     "excel in spanish": CLEAN.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
     "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
     "old mac": CLEAN.replace("\n", "\r"),
-    "titles and a footer": f"sep=,\nStudent list, autumn\n\n{CLEAN},\nTotal,2\n",
+    "titles and a footer": f"sep=,\nStudent list, autumn\n\n{CLEAN},\n---,---\nTotal,2\n",
     "loose accents and spaces": " ID , Name \n 00123\xa0, A\u0301lfa  Un\u0303o\n\u200b00456,Beta Dos",
     "protected zeros": 'id,name\n"=""00123""",Álfa Uño\n\'00456,Beta Dos\n',
     "a student and a header twice": CLEAN + "id,name\n00123,Álfa Uño\n",
