@@ -56,6 +56,16 @@ def install_torch(allow_cuda: bool) -> None:
         )
 
 
+def hide_nbgrader() -> None:
+    """Its menus are for instructors. These settings lie inside .venv, so no other Jupyter sees them."""
+    page = VENV / "etc/jupyter/labconfig/page_config.json"
+    if not page.exists():
+        page.parent.mkdir(parents=True, exist_ok=True)
+        page.write_text(json.dumps({"disabledExtensions": {"@jupyter/nbgrader": True}}))
+    for servers in VENV.glob("etc/jupyter/jupyter_server_config.d/nbgrader.json"):
+        servers.write_text(servers.read_text().replace("true", "false"))
+
+
 def setup(allow_cuda: bool = False) -> None:
     """Make .venv, unless it is complete and matches the pins."""
     if PYTHON.exists() and STAMP.exists() and STAMP.read_text() == fingerprint():
@@ -74,6 +84,7 @@ def setup(allow_cuda: bool = False) -> None:
     print("[3/3] Installing JupyterLab and the course", flush=True)
     if not pip_install("--editable", ".[dev]"):
         sys.exit("The install failed; pip's reason is above. Run the same command to try again.")
+    hide_nbgrader()
     STAMP.write_text(fingerprint())
 
 
@@ -82,7 +93,7 @@ def test_command(arguments: list[str]) -> list[str]:
     if "--quick" in arguments:
         return [*command, "-m", "not browser"]
     nbval = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with", "tests/lessons/sanitize.cfg"]
-    return [*command, *nbval, "-o", "testpaths=tests notebooks"]
+    return [*command, *nbval, "-o", "testpaths=tests notebooks", "--ignore=notebooks/assignments"]
 
 
 def main(arguments: list[str]) -> int:
@@ -103,6 +114,7 @@ def main(arguments: list[str]) -> int:
         return 0
     if verb == "test":
         os.chdir(ROOT)
+        os.environ["PYTHONUTF8"] = "1"  # The tests' text is UTF-8, which Windows does not assume.
     command = [str(PYTHON), *(test_command(rest) if verb == "test" else ["-m", "course_tools", *arguments])]
     sys.stdout.flush()
     if os.name != "nt":

@@ -4,19 +4,41 @@ A record in the copy holds the digest of each file as the course last offered it
 digest is untouched and may be replaced. Any other file is the learner's, and the update is put beside it.
 """
 
+import glob
 import hashlib
 import itertools
 import json
+import os
 from pathlib import Path
 
+from course_lib import paths
 from course_lib.files import write_atomically
 
 RECORD = ".course-lessons.json"
 VERSION = 1
 
 
+def usual_folder() -> Path:
+    """This folder if it is a copy; or else a clone's `my_lessons`, the one copy here, or `./my_lessons`."""
+    if os.path.isfile(RECORD):
+        return Path.cwd()
+    if paths.IN_CLONE and os.access(paths.ROOT, os.W_OK):
+        return paths.ROOT / "my_lessons"
+    copies = [Path(record).parent for record in glob.glob(os.path.join("*", RECORD))]
+    return Path.cwd() / (copies[0] if len(copies) == 1 else "my_lessons")
+
+
 def refresh(source: Path, copy: Path) -> list[str]:
     """Bring new and updated lessons from `source` into `copy`, and say what was done."""
+    try:
+        if copy.exists() and not copy.is_dir():
+            raise ValueError(f"{copy} is a file. Choose a folder for your copy of the lessons.")
+        return _refresh(source, copy)
+    except OSError as error:
+        raise ValueError(f"Cannot use {error.filename}: {error.strerror}. Choose another folder.") from None
+
+
+def _refresh(source: Path, copy: Path) -> list[str]:
     if copy.resolve().is_relative_to(source.resolve()):
         raise ValueError(f"{copy} is inside the course's own lessons. Choose another folder for your copy.")
     offered = _read_record(copy / RECORD)

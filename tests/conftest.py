@@ -5,14 +5,22 @@ settings.register_profile("course", derandomize=True, max_examples=60, deadline=
 settings.load_profile("course")
 
 
+ON_REQUEST = {
+    "slow": "add the long runs behind the headline figures",
+    "install": "add the tests that install the course in a new environment, which need pip's index",
+}
+
+
 def pytest_addoption(parser):
-    parser.addoption("--slow", action="store_true", help="add the long runs behind the headline figures")
+    for marker, about in ON_REQUEST.items():
+        parser.addoption(f"--{marker}", action="store_true", help=about)
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--slow"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
-        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    for marker in ON_REQUEST:
+        if not config.getoption(f"--{marker}"):
+            config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(marker)])
+            items[:] = [item for item in items if not item.get_closest_marker(marker)]
 
 
 @pytest.fixture(autouse=True)

@@ -12,6 +12,7 @@ from course_lib.paths import ROOT
 
 GAMES = {"blackjack", "truco", "mahjong"}
 SOURCES = sorted((ROOT / "course_lib").rglob("*.py"))
+TOOLS = sorted((ROOT / "course_tools").rglob("*.py"))
 
 
 def imports(path):
@@ -40,7 +41,7 @@ def test_importing_a_game_loads_neither_torch_nor_a_gui(game):
 
 @pytest.mark.parametrize(
     "path",
-    [path for path in SOURCES if ">>>" in path.read_text(encoding="utf-8")],
+    [path for path in SOURCES + TOOLS if ">>>" in path.read_text(encoding="utf-8")],
     ids=lambda path: path.relative_to(ROOT).as_posix(),
 )
 def test_docstring_examples(path):

@@ -1,5 +1,6 @@
 """start.py, with pip and venv replaced by stand-ins, and the two lists of pins."""
 
+import json
 import re
 import shutil
 import sys
@@ -61,6 +62,18 @@ def test_cuda_is_downloaded_only_when_asked_for(machine):
         start.setup()
     assert not any("--editable" in install for install in machine.installs)
     assert start.main(["setup", "--allow-cuda"]) == 0 and "--editable" in machine.installs[-1]
+
+
+def test_nbgrader_is_switched_off_inside_the_environment(machine):
+    servers = start.VENV / "etc/jupyter/jupyter_server_config.d/nbgrader.json"
+    servers.parent.mkdir(parents=True)
+    servers.write_text('{"ServerApp": {"jpserver_extensions": {"nbgrader.formgrader": true}}}')
+    start.setup()
+    assert json.loads(servers.read_text()) == {
+        "ServerApp": {"jpserver_extensions": {"nbgrader.formgrader": False}}
+    }
+    page = json.loads((start.VENV / "etc/jupyter/labconfig/page_config.json").read_text())
+    assert page == {"disabledExtensions": {"@jupyter/nbgrader": True}}
 
 
 def test_quick_leaves_out_the_notebooks_and_slow_goes_to_pytest():

@@ -5,18 +5,21 @@ Any other option goes to JupyterLab, such as --port=9000 or --no-browser.
 """
 
 import argparse
+import importlib.util
 import os
 from pathlib import Path
+from typing import Any
 
 from course_lib import paths
 from course_tools import working_copy
 
 WELCOME = "00_welcome.ipynb"
+NBGRADER_MENUS = "@jupyter/nbgrader"
+NBGRADER_SERVERS = ("formgrader", "validate_assignment", "assignment_list", "course_list")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    default = (paths.ROOT if paths.IN_CLONE else Path()) / "my_lessons"
-    parser.add_argument("--dir", type=Path, default=default, help="where your copy is (default: my_lessons)")
+    parser.add_argument("--dir", type=Path, help="where your copy is (default: the one here, or my_lessons)")
     parser.set_defaults(passed_on=[])
 
 
@@ -27,6 +30,7 @@ def server_settings(folder: Path) -> dict[str, dict[str, object]]:
             "ip": "127.0.0.1",
             "root_dir": str(folder.resolve()),
             "allow_root": hasattr(os, "geteuid") and os.geteuid() == 0,
+            "tornado_settings": {"page_config_hook": without_nbgrader},
         },
         "LabApp": {
             "default_url": f"/lab/tree/{WELCOME}",
@@ -38,18 +42,28 @@ def server_settings(folder: Path) -> dict[str, dict[str, object]]:
     }
 
 
+def without_nbgrader(handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """nbgrader is for instructors. It is left out of each page as it is served, so no setting is written."""
+    others = [extension for extension in page["federated_extensions"] if extension["name"] != NBGRADER_MENUS]
+    disabled = [*page["disabledExtensions"], NBGRADER_MENUS]
+    return page | {"federated_extensions": others, "disabledExtensions": disabled}
+
+
 def run(arguments: argparse.Namespace) -> None:
     from jupyterlab.labapp import LabApp
     from traitlets.config import Config
 
-    folder = arguments.dir.expanduser()
+    folder = (arguments.dir or working_copy.usual_folder()).expanduser()
     for line in working_copy.refresh(paths.NOTEBOOKS, folder):
         print(line)
     print(f"Your lessons are in {folder}. Press Ctrl-C twice here to stop JupyterLab.", flush=True)
 
     class CourseLab(LabApp):
         @classmethod
-        def make_serverapp(cls, **options: object) -> object:  # type: ignore[override]
+        def make_serverapp(cls, **options: Any) -> Any:
+            if importlib.util.find_spec("nbgrader"):
+                for name in NBGRADER_SERVERS:
+                    options["jpserver_extensions"][f"nbgrader.server_extensions.{name}"] = False
             server = super().make_serverapp(**options)
             server.update_config(Config(server_settings(folder)))
             return server

@@ -53,12 +53,12 @@ class Lab:
 
 
 @contextlib.contextmanager
-def serve(home: Path):
+def serve(home: Path, course=(sys.executable, "-m", "course_tools")):
     """Run `course lab` with all its files under `home`, and give what the server says of itself."""
     places = {f"JUPYTER{name}_DIR": str(home / name) for name in ("_RUNTIME", "_CONFIG", "_DATA")}
     environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"} | places
     options = ["--no-browser", "--LabApp.expose_app_in_browser=True"]
-    command = [sys.executable, "-m", "course_tools", "lab", "--dir", str(home / "lessons"), *options]
+    command = [*course, "lab", "--dir", str(home / "lessons"), *options]
     log = home / "lab.log"
     with open(log, "w") as output:
         process = subprocess.Popen(

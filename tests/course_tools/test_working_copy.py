@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from course_tools.working_copy import RECORD, refresh
+from course_lib import paths
+from course_tools.cli import main
+from course_tools.working_copy import RECORD, refresh, usual_folder
 
 
 @pytest.fixture
@@ -80,3 +82,25 @@ def test_a_newer_record_and_a_copy_inside_the_source_are_refused(folders):
         refresh(source, copy)
     with pytest.raises(ValueError, match="another folder"):
         refresh(source, source / "mine")
+
+
+def test_init_lays_out_the_lessons_and_names_a_bad_folder(tmp_path, capsys):
+    assert main(["init", str(tmp_path / "año 1")]) == 0
+    assert (tmp_path / "año 1/01_build_blackjack.ipynb").exists() and not (
+        tmp_path / "año 1/assignments"
+    ).exists()
+    assert main(["init", str(tmp_path / "año 1")]) == 0 and "Nothing new" in capsys.readouterr().out
+    for bad, reason in (("año 1/01_build_blackjack.ipynb", "is a file"), ("x" * 300, "Choose another")):
+        assert main(["init", str(tmp_path / bad)]) == 2 and reason in capsys.readouterr().err
+
+
+def test_lab_finds_the_copy_that_init_made(folders, monkeypatch):
+    source, copy = folders
+    monkeypatch.chdir(copy)
+    assert usual_folder().samefile(copy)
+    monkeypatch.chdir(copy.parent)
+    assert usual_folder() == paths.ROOT / "my_lessons"
+    monkeypatch.setattr(paths, "IN_CLONE", False)
+    assert usual_folder().samefile(copy)
+    refresh(source, copy.with_name("another"))
+    assert usual_folder() == Path.cwd() / "my_lessons"
