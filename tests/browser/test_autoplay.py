@@ -20,6 +20,8 @@ TABLE = "from course_lib.mahjong.table.widget import TableWidget\nTableWidget(se
 @pytest.fixture(scope="module")
 def desktop(tmp_path_factory):
     """The environment of a program that runs on a new, empty display."""
+    if sys.platform != "linux":
+        pytest.skip("Elsewhere the bot would take the real screen and mouse.")
     if not shutil.which("Xvfb"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("No Xvfb on PATH.")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1200x24", "-nolisten", "tcp", "-noreset"]
