@@ -47,8 +47,10 @@ def measure(source: str, size: int, folder: Path) -> dict[str, float]:
     grader = psutil.Popen(command, stdout=subprocess.DEVNULL)
     while grader.poll() is None:
         with contextlib.suppress(psutil.Error):
-            own, *kernels = (process.memory_info().rss for process in [grader, *grader.children(True)])
-            grader_peak, total_peak = max(grader_peak, own), max(total_peak, own + sum(kernels))
+            # A child that has yet to become a kernel shares the grader's memory, and would count it twice.
+            kernels = [child for child in grader.children(True) if "ipykernel_launcher" in child.cmdline()]
+            own, *theirs = (process.memory_info().rss for process in [grader, *kernels])
+            grader_peak, total_peak = max(grader_peak, own), max(total_peak, own + sum(theirs))
         time.sleep(0.1)
     wall, after = time.perf_counter() - began, os.times()
 

@@ -36,10 +36,10 @@ class Cell:
 
     @property
     def title(self) -> str:
-        """A test is named by the comment on its first line."""
+        """A test is named by the comment on its first line, and anything else by its grade_id."""
         first = self.blank.partition("\n")[0]
-        named = self.role == "test" and first.startswith("#")
-        return (first.lstrip("# ").strip() if named else "") or self.grade_id
+        comment = first.lstrip("# ").strip() if self.role == "test" and first.startswith("#") else ""
+        return comment or self.grade_id.replace("_", " ").capitalize()
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ each student who handed something in: the work, and its result once it is graded
 """
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,7 @@ class Record:
     named: bool  # Whether the file's path, and not only the notebook, says whose it is.
     work: Work
     others: list[str] = field(default_factory=list)  # Their other notebooks, which were not graded.
+    seen: list[str] = field(default_factory=list)  # A digest of every work collected from them.
     result: Result | None = None
     fingerprint: str = ""  # Of all that the result depends on.
 
@@ -96,7 +97,8 @@ class Gradebook:
             if result := saved["result"]:
                 scores = {question: Score(**score) for question, score in result["scores"].items()}
                 result = Result(result["status"], scores, result["notes"])
-            return Record(saved["file"], saved["named"], work, saved["others"], result, saved["fingerprint"])
+            stored = {part.name: saved[part.name] for part in fields(Record)}
+            return replace(Record(**stored), work=work, result=result)
         except (KeyError, TypeError, AttributeError):
             raise ValueError(f"{path} is damaged. {remedy}") from None
 

@@ -11,7 +11,7 @@ from course_lib.files import PathLike, write_atomically
 from course_lib.learning.progress import progress
 from course_tools.classroom.assignment import Assignment, digest
 from course_tools.classroom.gradebook import Gradebook, Record
-from course_tools.classroom.inbox import submissions
+from course_tools.classroom.inbox import is_one_notebook, submissions
 from course_tools.classroom.kernel import Limits
 from course_tools.classroom.owners import Directory
 from course_tools.classroom.roster import Student
@@ -37,33 +37,40 @@ def hand_out(book: Gradebook, assignment: Assignment) -> list[Path]:
 def collect(book: Gradebook, assignment: Assignment, path: PathLike) -> list[str]:
     """Put each student's work in the gradebook, and return the notebooks that seem to be nobody's.
 
-    Of a student's several files the best by `_rank` is kept, and of equals the last: by name within these
-    submissions, and these over any collected before.
+    Of a student's several files the best by `_rank` is kept, and of equals the newest. One notebook, given by
+    itself, is the instructor's choice and is always kept.
     """
-    if Path(path).expanduser().resolve() in (book.folder.resolve(), *book.folder.resolve().parents):
+    path = Path(path).expanduser()
+    if book.folder.resolve().is_relative_to(path.resolve()):
         raise ValueError(f"{path} holds the gradebook too. Put the submissions in a folder of their own.")
-    directory, strays = Directory(book.students, assignment.name), []
-    seen: dict[Student, list[str]] = {}
+    directory, strays, so_far = Directory(book.students, assignment.name), [], set()
     for file, work in submissions(path):
-        is_notebook = _is_notebook(file, work)
         if (owner := directory.owner(file, work.student)) is None:
-            strays += [file] * is_notebook
+            strays += [file] * _is_notebook(file, work)
             continue
-        student, new = owner.student, Record(file, owner.named, work)
-        kept, earlier = book.record(student), seen.setdefault(student, [])
-        best = new
-        if kept:
-            # The candidate listed first wins a tie.
-            later = kept.file not in earlier or _order(file) >= _order(kept.file)
-            best = max([new, kept] if later else [kept, new], key=lambda record: _rank(assignment, record))
-            if best is new:  # The old result stands for as long as its fingerprint fits.
-                best = replace(new, result=kept.result, fingerprint=kept.fingerprint)
-        earlier.append(file)
-        losers = {*(kept.others if kept else []), *([kept.file] if kept and kept.work.cells else [])}
-        best = replace(best, others=sorted((losers | ({file} if is_notebook else set())) - {best.file}))
+        best = new = Record(file, owner.named, work, seen=[digest(work)])
+        if kept := book.record(owner.student):
+            # Collecting an old download again must not undo a later resubmission.
+            fresh = digest(work) not in kept.seen or work == kept.work
+            newer = fresh and (kept.file not in so_far or _order(file) > _order(kept.file))
+            wins = (_rank(assignment, new), newer) > (_rank(assignment, kept), False)
+            best = _replacing(new, kept) if wins or is_one_notebook(path) else _replacing(kept, new)
+        so_far.add(file)
         if best != kept:
-            book.keep(student, best)
+            book.keep(owner.student, best)
     return strays
+
+
+def _replacing(winner: Record, loser: Record) -> Record:
+    """The winner, with a memory of the loser. A result stands for as long as its fingerprint fits."""
+    others = {*winner.others, *loser.others} - {winner.file}
+    if loser.work != winner.work and _is_notebook(loser.file, loser.work):
+        others.add(loser.file if loser.file != winner.file else f"another {loser.file}")
+    graded = winner if winner.result else loser
+    seen = sorted({*winner.seen, *loser.seen})
+    return replace(
+        winner, others=sorted(others), seen=seen, result=graded.result, fingerprint=graded.fingerprint
+    )
 
 
 def _rank(assignment: Assignment, record: Record) -> tuple[bool, ...]:

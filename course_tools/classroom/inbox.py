@@ -40,14 +40,19 @@ def contents(path: PathLike) -> Iterator[tuple[str, bytes | str]]:
     with contextlib.ExitStack() as stack:
         if path.is_dir():
             files = _within_limits(path.name, _folder(path), TOTAL_LIMIT)
-        elif path.suffix.lower() == ".ipynb":
-            files = [_on_disk(path, path.name)]
+        elif is_one_notebook(path):
+            folder = path.absolute().parent.name
+            files = [_on_disk(path, f"{folder}/{path.name}" if platform_stamp(folder) else path.name)]
         else:
             files = _zipped(path.name, stack.enter_context(_open_zip(path.name, path)), TOTAL_LIMIT)
         if not files:
             raise ValueError(f"There are no files in {path}.")
         for file in _unwrapped(files):
             yield from _contents(file, may_be_zip=True)
+
+
+def is_one_notebook(path: Path) -> bool:
+    return path.suffix.lower() == ".ipynb" and path.is_file()
 
 
 def _unwrapped(files: list[File]) -> list[File]:

@@ -21,7 +21,7 @@ from course_lib.arguments import whole_number
 
 GLANCE = 0.1  # Seconds between looks at a running cell.
 GRACE = 1.0  # Seconds that an interrupted cell has to stop.
-PATIENCE = 10  # A cell that only waits is stopped after this many times its limit, by the clock.
+PATIENCE = 5  # A cell that only waits is stopped after this many times its limit, by the clock.
 
 ENVIRONMENT = {
     # The same work gives the same result, and is charged the same time, on any number of cores.
@@ -60,19 +60,20 @@ class Failure:
 
 class Kernel:
     def __init__(self, manager: Any, client: Any, limits: Limits) -> None:
-        import psutil
+        from course_tools.classroom.family import Family  # It needs the classroom extra.
 
         self.manager, self.client, self.limits = manager, client, limits
-        self.process = psutil.Process(manager.provisioner.pid)
+        self.family = Family(manager.provisioner.pid)
         self.usable = True
 
     def run(self, code: str) -> Failure | None:
         """Run one cell. If the kernel is not `usable` afterwards, start another."""
         request = self.client.execute(code, store_history=False, allow_stdin=False, stop_on_error=False)
-        began, (spent_before, _) = time.monotonic(), self._usage()
+        began, (spent_before, _) = time.monotonic(), self.family.usage()
         while True:
-            reply = self._reply(request, GLANCE)
-            spent, megabytes = self._usage()
+            if (reply := self._reply(request, GLANCE)) is None:
+                self.family.refresh()
+            spent, megabytes = self.family.usage()
             if megabytes > self.limits.megabytes:
                 return self._lost(f"It used more than the {self.limits.megabytes:,} MB of memory allowed.")
             if reply is not None:
@@ -96,25 +97,6 @@ class Kernel:
                 if message["parent_header"].get("msg_id") == request:
                     return message["content"]
         return None
-
-    def _each_process(self, action: Any) -> list[Any]:
-        """`action` on the kernel and on all that it started, any of which may end at any moment."""
-        import psutil
-
-        results = []
-        with contextlib.suppress(psutil.Error):
-            for process in [*self.process.children(recursive=True), self.process]:
-                with contextlib.suppress(psutil.Error):
-                    results.append(action(process))
-        return results
-
-    def _usage(self) -> tuple[float, float]:
-        """Seconds of processor time so far, and megabytes held now."""
-        usage = self._each_process(lambda process: (sum(process.cpu_times()[:4]), process.memory_info().rss))
-        return sum(seconds for seconds, _ in usage), sum(held for _, held in usage) / 1e6
-
-    def kill(self) -> None:
-        self._each_process(lambda process: process.kill())
 
 
 def _explain(reply: dict[str, Any]) -> Failure:
@@ -166,7 +148,7 @@ def _launch(limits: Limits) -> Iterator[Kernel | None]:
         stack.callback(client.stop_channels)
         client.start_channels(iopub=False, stdin=False, hb=False, control=False)
         kernel = Kernel(manager, client, Limits())  # Starting up is not charged to the student.
-        stack.callback(kernel.kill)
+        stack.callback(kernel.family.kill)
         ready = kernel.run(PREAMBLE) is None
         kernel.limits = limits
         yield kernel if ready else None

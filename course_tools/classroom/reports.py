@@ -96,8 +96,8 @@ def _picture(assignment: Assignment, standings: list[Standing]) -> bytes:
         use_style()
         heights = [2.4, 0.9 + 0.25 * len(questions)]
         figure = Figure(figsize=(9, sum(heights)))
-        upper, lower = figure.subfigures(2, height_ratios=heights)
-        totals, shares = upper.subplots(), lower.subplots()
+        panels = figure.add_gridspec(2, height_ratios=heights)
+        totals, shares = (figure.add_subfigure(panels[row]).subplots() for row in (0, 1))
 
         whole = out_of % 1 == 0 and out_of <= 30
         bins = np.arange(-0.5, out_of + 1) if whole else np.linspace(0, out_of, 21)

@@ -39,8 +39,8 @@ def run(arguments: argparse.Namespace) -> None:
             grading.forget_results(book)
         graded = grading.grade(book, assignment)
     marks.take_marks(book, assignment)  # The sheet may have been saved in the meantime.
-    standings = reports.write_reports(book, assignment)
     marks.write_sheet(book, assignment)
+    standings = reports.write_reports(book, assignment)
 
     statuses = collections.Counter(standing.status for standing in standings)
     tally = ", ".join(f"{number} {status}" for status, number in statuses.most_common())

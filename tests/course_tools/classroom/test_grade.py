@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from course_tools.classroom import grading, student_copy
+from course_tools.classroom.assignment import load_assignment
 from course_tools.classroom.gradebook import Gradebook
 from course_tools.cli import main
 from tests.course_tools.classroom import tiny
@@ -135,6 +136,26 @@ def test_marks_by_hand_outlive_regrading_a_lost_sheet_and_late_work():
     type_marks("test_edge;002;clear;", "why;001;;")
     assert grade() == 0
     assert totals() == EXPECTED | {"001": ("graded", "5.5")}
+
+
+def test_which_of_a_student_s_notebooks_counts():
+    assignment, book = load_assignment("tiny.ipynb"), Gradebook(Path("out"), "tiny")
+
+    def collect(path, *files):
+        for name, why in files:
+            tiny.save(answered("tiny.ipynb", "005", why=why) if why else "damaged", Path(path, name))
+        grading.collect(book, assignment, path)
+        record = book.record(book.students[4])
+        return record.work.cells[-2].source, record.others
+
+    versions = [("005.ipynb", "first"), ("005-10.ipynb", "third"), ("005-2.ipynb", "second")]
+    assert collect("first", *versions) == ("third", ["005-2.ipynb", "005.ipynb"])
+    assert collect("late", ("005.ipynb", "late"))[0] == "late"
+    assert collect("first")[0] == "late"
+    assert collect("unnamed", ("mine.ipynb", "a guess"))[0] == "late"
+    kept, others = collect("damaged", ("005.ipynb", None))
+    assert (kept, "another 005.ipynb" in others) == ("late", True)
+    assert collect("first/005-2.ipynb")[0] == "second"
 
 
 @pytest.mark.parametrize(

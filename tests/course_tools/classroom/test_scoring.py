@@ -2,11 +2,12 @@
 
 import copy
 import json
+import zipfile
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course_tools.classroom import Limits, kernel, score_notebook, student_copy
+from course_tools.classroom import Limits, score_notebook, student_copy
 from tests.course_tools.classroom import tiny
 from tests.course_tools.classroom.tiny import answered, find
 
@@ -94,12 +95,32 @@ def test_a_fatal_trial_below_a_right_answer_costs_nothing(source):
     ]
 
 
-def test_a_cell_that_only_waits_is_stopped_too(source, monkeypatch):
-    monkeypatch.setattr(kernel, "PATIENCE", 5)
+def test_a_cell_that_only_waits_is_stopped_too(source):
     notebook = answered(source, below={"letters": "import time\ntime.sleep(600)"})
     result = score_notebook(source, notebook, "s1", TIGHT)
     assert result.total == 7
     assert "still running" in told(result)
+
+
+def test_a_forgotten_pip_install_installs_nothing(source, tmp_path):
+    wheel, target = tmp_path / "extra-1-py3-none-any.whl", tmp_path / "packages"
+    with zipfile.ZipFile(wheel, "w") as archive:
+        archive.writestr("extra.py", "")
+        archive.writestr("extra-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: extra\nVersion: 1\n")
+        archive.writestr("extra-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        archive.writestr("extra-1.dist-info/RECORD", "")
+    install = f'%pip install --no-index --target "{target}" "{wheel}" --report "{tmp_path / "tried.json"}"'
+    assert score_notebook(source, answered(source, below={"student": install}), "s1").total == 7
+    assert (tmp_path / "tried.json").exists()
+    assert not (target / "extra.py").exists()
+
+
+def test_a_test_without_points_only_sets_up(tmp_path):
+    notebook = tiny.source()
+    notebook.cells[2] = tiny.check("set_up", 0, "# Nothing to do here", "BEST = 21")
+    source = tiny.save(notebook, tmp_path / "set_up.ipynb")
+    result = score_notebook(source, answered(source), "s1")
+    assert (result.total, "set_up" in result.scores) == (7, False)
 
 
 def test_edited_tests_and_points_are_undone_even_with_asserts_switched_off(source, monkeypatch):
