@@ -1,7 +1,6 @@
 """start.py, with pip and venv replaced by stand-ins, and the two lists of pins."""
 
 import json
-import re
 import shutil
 import sys
 
@@ -82,12 +81,11 @@ def test_quick_leaves_out_the_notebooks_and_slow_goes_to_pytest():
 
 
 def test_environment_yml_and_pyproject_pin_the_same_versions():
-    def pins(lines):
-        names = {"pytorch-cpu": "torch", "matplotlib-base": "matplotlib"}
-        found = (re.split("=+", line.lower(), maxsplit=1) for line in lines if "=" in line)
-        return {names.get(name, name): version for name, version in found}
-
+    """If they differed, pip would replace conda's CPU build of torch with PyPI's."""
     *conda, pip = yaml.safe_load((start.ROOT / "environment.yml").read_text())["dependencies"]
-    listed = pins(conda) | pins(pip["pip"])
-    assert listed.pop("python") == "3.12"
-    assert listed == pins(start.project()["dependencies"])
+    pins = {line.replace("pytorch-cpu", "torch").replace("=", "==") for line in conda} - {
+        "python==3.12",
+        "pip",
+    }
+    assert pins <= set(start.project()["dependencies"]) and any(pin.startswith("torch==") for pin in pins)
+    assert pip == {"pip": ["--editable ."]}
