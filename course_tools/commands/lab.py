@@ -14,6 +14,7 @@ from course_lib import paths
 from course_tools import working_copy
 
 WELCOME = "00_welcome.ipynb"
+NEWS = "@jupyterlab/apputils-extension:announcements"
 NBGRADER_MENUS = "@jupyter/nbgrader"
 NBGRADER_SERVERS = ("formgrader", "validate_assignment", "assignment_list", "course_list")
 
@@ -30,7 +31,7 @@ def server_settings(folder: Path) -> dict[str, dict[str, object]]:
             "ip": "127.0.0.1",
             "root_dir": str(folder.resolve()),
             "allow_root": hasattr(os, "geteuid") and os.geteuid() == 0,
-            "tornado_settings": {"page_config_hook": without_nbgrader},
+            "tornado_settings": {"page_config_hook": for_learners},
         },
         "LabApp": {
             "default_url": f"/lab/tree/{WELCOME}",
@@ -42,10 +43,10 @@ def server_settings(folder: Path) -> dict[str, dict[str, object]]:
     }
 
 
-def without_nbgrader(handler: object, page: dict[str, Any]) -> dict[str, Any]:
-    """nbgrader is for instructors. It is left out of each page as it is served, so no setting is written."""
+def for_learners(handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """Leave out nbgrader's menus and the offer of news as each page is served, so no setting is written."""
     others = [extension for extension in page["federated_extensions"] if extension["name"] != NBGRADER_MENUS]
-    disabled = [*page["disabledExtensions"], NBGRADER_MENUS]
+    disabled = [*page["disabledExtensions"], NBGRADER_MENUS, NEWS]
     return page | {"federated_extensions": others, "disabledExtensions": disabled}
 
 
@@ -59,6 +60,10 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"Your lessons are in {folder}. Press Ctrl-C twice here to stop JupyterLab.", flush=True)
 
     class CourseLab(LabApp):
+        @classmethod
+        def get_extension_package(cls) -> str:
+            return "jupyterlab"  # Or the server would try to load course_tools as an extension.
+
         @classmethod
         def make_serverapp(cls, **options: Any) -> Any:
             if importlib.util.find_spec("nbgrader"):

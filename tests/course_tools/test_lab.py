@@ -38,5 +38,5 @@ def test_lab_hides_nbgrader_and_writes_no_settings(tmp_path, monkeypatch):
     page = json.loads(re.search(r'id="jupyter-config-data".*?>(.*?)</script>', html, re.S)[1])
     loaded = {extension["name"] for extension in page["federated_extensions"]}
     assert "anywidget" in loaded and "@jupyter/nbgrader" not in loaded
-    assert "nbgrader.server_extensions" not in (tmp_path / "lab.log").read_text()
+    assert not re.search("nbgrader.server_extensions|failed loading", (tmp_path / "lab.log").read_text())
     assert not list(tmp_path.glob("_CONFIG/**/*.json")) and len(list(settings.rglob("*.json"))) == 2
