@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from course_lib.compiler import compiled
+from course_lib.learning.muon import Muon
 
 LAST = -1  # In `Experience.following`: the episode ended with this decision.
 
@@ -29,20 +30,16 @@ class Experience(NamedTuple):
 
 @dataclass(frozen=True)
 class Settings:
-    """The knobs of PPO. The first two go in straight lines through their values, one at each milestone."""
+    """The knobs of PPO. The first two fall in straight lines, from the start of training to its end."""
 
-    learning_rate: tuple[float, ...] = (2e-3, 2e-4)
-    entropy_bonus: tuple[float, ...] = (0.06, 0.01)
-    milestones: tuple[float, ...] = (0, 1)  # Shares of the training.
+    learning_rate: tuple[float, float] = (2e-3, 2e-4)
+    entropy_bonus: tuple[float, float] = (0.06, 0.01)
     clip: float = 0.2
     trace: float = 0.8  # λ: 0 trusts the critic, and 1 trusts only the rewards.
     epochs: int = 1
     minibatch: int = 2048
     averaging: float = 0.05  # The share of training so far that the averaged actor remembers.
-    muon: bool = (
-        False  # Train the hidden layers by Muon, which copes better than Adam with correlated inputs.
-    )
-    bfloat16: bool = False  # Twice as fast where the processor has it, and very slow elsewhere.
+    muon: bool = False  # For the hidden layers: it copes better than Adam with correlated inputs.
 
 
 @compiled
@@ -60,7 +57,7 @@ def advantages(
 
 def log_chances(logits: Tensor, legal: Tensor) -> Tensor:
     """The log of each action's probability, when only legal actions may be chosen."""
-    return logits.float().masked_fill(~legal, -1e9).T.log_softmax(dim=0).T  # Five times as fast as by rows.
+    return logits.masked_fill(~legal, -1e9).T.log_softmax(dim=0).T  # Five times as fast as by rows.
 
 
 def clipped_objective(ratios: Tensor, gains: Tensor, clip: float = 0.2) -> Tensor:
@@ -79,31 +76,18 @@ class Learner(nn.Module):
         others = [w for net in (actor, critic) for w in net.parameters() if all(w is not h for h in hidden)]
         self.optimisers: list[torch.optim.Optimizer] = [torch.optim.Adam(others, fused=True)]
         if hidden:
-            muon = torch.optim.Muon(hidden, weight_decay=0.05, momentum=0.9, adjust_lr_fn="match_rms_adamw")
-            self.optimisers.append(muon)
+            self.optimisers.append(Muon(hidden))
         self.updates = torch.nn.Buffer(torch.zeros(()))
-
-    def precision(self) -> torch.autocast:
-        """The context in which to call the networks."""
-        return torch.autocast("cpu", enabled=self.settings.bfloat16)
 
     def update(self, experience: Experience, done: float, rng: np.random.Generator) -> None:
         """Learn from fresh experience, `done` of the way (0 to 1) through training."""
         settings = self.settings
+        bonus = float(np.interp(done, (0, 1), settings.entropy_bonus))
         for optimiser in self.optimisers:
-            optimiser.param_groups[0]["lr"] = float(
-                np.interp(done, settings.milestones, settings.learning_rate)
-            )
-        bonus = float(np.interp(done, settings.milestones, settings.entropy_bonus))
+            optimiser.param_groups[0]["lr"] = float(np.interp(done, (0, 1), settings.learning_rate))
         observations, states, legal, actions, chances = map(torch.from_numpy, experience[:5])
-        if settings.bfloat16:
-            observations, states = observations.bfloat16(), states.bfloat16()
-        size = len(actions) // max(round(len(actions) / settings.minibatch), 1)
-        size = size // 128 * 128 or size  # Few shapes, since torch prepares its fast routines anew for each.
-        values, chunk = torch.empty(len(actions)), min(1024, len(actions))
-        with torch.no_grad(), self.precision():
-            for first in (*range(0, len(actions) - chunk, chunk), len(actions) - chunk):
-                values[first : first + chunk] = self.critic(states[first : first + chunk])[:, 0]
+        with torch.no_grad():
+            values = self.critic(states)[:, 0]
         gains = torch.from_numpy(
             advantages(experience.rewards, values.numpy(), *experience[6:], settings.trace)
         )
@@ -112,10 +96,9 @@ class Learner(nn.Module):
 
         for _ in range(settings.epochs):
             order = torch.from_numpy(rng.permutation(len(actions)))
-            for rows in order[len(order) % size :].split(size):
-                with self.precision():
-                    logs = log_chances(self.actor(observations.index_select(0, rows)), legal[rows])
-                    guesses = self.critic(states.index_select(0, rows))[:, 0].float()
+            for rows in order.tensor_split(max(round(len(order) / settings.minibatch), 1)):
+                logs = log_chances(self.actor(observations.index_select(0, rows)), legal[rows])
+                guesses = self.critic(states.index_select(0, rows))[:, 0]
                 ratios = logs.gather(1, actions[rows, None])[:, 0].exp() / chances[rows]
                 entropy = -(logs.exp() * logs).sum(dim=1).mean()
                 objective = clipped_objective(ratios, gains[rows], settings.clip) + bonus * entropy

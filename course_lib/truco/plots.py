@@ -7,11 +7,20 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from course_lib.display.style import BLUE, GREEN, ORANGE, RED
 from course_lib.truco.art import HEIGHT, WIDTH, card_image
 from course_lib.truco.cards import LADDER
 from course_lib.truco.evaluation import Tournament
 
 TALL = HEIGHT / WIDTH
+MOVE_LOOKS = {
+    "falta envido": (RED, "xxx"),
+    "real envido": (ORANGE, "///"),
+    "envido": (BLUE, ""),
+    "quiero": (GREEN, "..."),
+    "no quiero": ("#B5B5B5", ""),
+    "pass": ("#E4E4E4", ""),
+}
 
 
 def _canvas(width: float, height: float, inches_a_card: float) -> Axes:
@@ -61,3 +70,22 @@ def win_rate_map(rates: Tournament | pd.DataFrame, ax: Axes | None = None) -> Ax
     ax.set_title("Matches won by the row against the column")
     ax.spines[:].set_visible(False)
     return ax
+
+
+def draw_choices(tables: Mapping[str, pd.DataFrame], xlabel: str) -> None:
+    """A panel for each table, with a bar for each row that is split by the chances of the envido's moves."""
+    size = (8, 0.6 + 1.45 * len(tables))
+    figure, axes = plt.subplots(len(tables), sharex=True, squeeze=False, figsize=size)
+    legend = {}
+    for ax, (title, table) in zip(axes[:, 0], tables.items(), strict=True):
+        bottom = np.zeros(len(table))
+        for move in (move for move in MOVE_LOOKS if move in table):
+            colour, hatch = MOVE_LOOKS[move]
+            look = {"color": colour, "hatch": hatch, "edgecolor": "white", "linewidth": 0}
+            legend[move] = ax.bar(table.index.astype(str), table[move], 0.85, bottom, **look)
+            bottom += table[move].to_numpy()
+        ax.set(title=title, ylim=(0, 1), yticks=(0, 0.5, 1), xmargin=0.01)
+        ax.tick_params(labelbottom=True)
+        ax.yaxis.set_major_formatter("{x:.0%}")
+    ax.set_xlabel(xlabel)
+    figure.legend(legend.values(), legend.keys(), loc="outside upper center", ncols=len(legend))

@@ -4,6 +4,8 @@ An iteration deals one hand. One player tries every action at each of their turn
 are sampled. The payoff is the chance of winning the match. See Lanctot and others (2009).
 """
 
+import time
+
 import numpy as np
 
 from course_lib.arguments import whole_number
@@ -107,7 +109,7 @@ def train(deals: int = DEALS, seed: int = 0) -> TableAgent:
     """The average policy after this many deals."""
     deals, stream, wins = whole_number("deals", deals, least=1), new_stream(seed), scores.win_chances()
     keys, table = np.full(ROWS, NONE, np.int32), np.zeros((ROWS, 2, CHOICES), np.float32)
-    games = fast.new_games(MOST_NODES)
+    games, started = fast.new_games(MOST_NODES), time.process_time()
     with progress(label="Deals", total=deals) as bar:
         for block, done in enumerate(range(0, deals, BLOCK), start=1):
             _iterate(min(deals - done, BLOCK), games, keys, table, wins, stream)
@@ -120,4 +122,5 @@ def train(deals: int = DEALS, seed: int = 0) -> TableAgent:
     weights = np.rint(255 * table[kept, TOTAL] / visits[kept, None]).astype(np.uint8)
     info = {"deals": deals, "seed": seed, "situations": int(np.count_nonzero(keys != NONE))}
     info["share of visits saved"] = float(visits[kept].sum(dtype=float) / visits.sum(dtype=float))
+    info["cpu seconds"] = round(time.process_time() - started)
     return TableAgent(keys[kept].astype(np.uint32), weights, name="cfr", info=info)

@@ -49,26 +49,23 @@ class Recipe:
     floor: float = 0.0  # The finished agent drops moves that are less likely than this.
 
 
-_FAST = ppo.Settings(trace=0.85, minibatch=3600, muon=True, bfloat16=True)
-_LONG = dataclasses.replace(
-    _FAST, milestones=(0, 0.8, 1), learning_rate=(2e-3, 1.066e-3, 1e-4), entropy_bonus=(0.05, 0.02936, 0.012)
-)
-_SHORT = ppo.Settings(learning_rate=(3e-3, 3e-4), entropy_bonus=(0.1, 0.02), trace=0.6, minibatch=512)
-_HUNTING = dataclasses.replace(_FAST, learning_rate=(2e-3, 1e-4), entropy_bonus=(0.04, 0.002))
+_LONG = ppo.Settings((2e-3, 1e-4), entropy_bonus=(0.05, 0.012), trace=0.85, minibatch=3600, muon=True)
+_SHORT = ppo.Settings(learning_rate=(3e-3, 3e-4), entropy_bonus=(0.14, 0.05), trace=0.6, minibatch=512)
+_HUNTING = dataclasses.replace(_LONG, entropy_bonus=(0.04, 0.002))
 RECIPES = {
     "champion": Recipe(6_144_000, _LONG),
     "ppo": Recipe(
-        512_000, _SHORT, actor=(64, 64), critic=(64, 64), generations=5, mazo=True, level_scores=False, floor=0.2
+        512_000,
+        _SHORT,
+        actor=(64, 64),
+        critic=(64, 64),
+        generations=5,
+        mazo=True,
+        level_scores=False,
+        floor=0.2,
     ),
     "exploiter": Recipe(9_000_000, _HUNTING, floor=0.3),
 }
-
-
-def for_this_processor(recipe: Recipe) -> Recipe:
-    """The recipe, in full precision unless this processor has instructions for bfloat16."""
-    abilities = torch.cpu.get_capabilities()
-    fast = recipe.settings.bfloat16 and bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
-    return dataclasses.replace(recipe, settings=dataclasses.replace(recipe.settings, bfloat16=fast))
 
 
 class Run:

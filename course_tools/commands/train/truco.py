@@ -57,7 +57,7 @@ def _by_ppo(arguments: argparse.Namespace, target: str | None, checkpoint: Path)
     from course_lib.learning import progress
     from course_lib.truco.training import self_play
 
-    recipe = self_play.for_this_processor(self_play.RECIPES[arguments.agent])
+    recipe = self_play.RECIPES[arguments.agent]
     recipe = dataclasses.replace(recipe, hands=arguments.hands or recipe.hands)
     training = self_play.Run(recipe, arguments.seed, target)
     if checkpoint.exists():

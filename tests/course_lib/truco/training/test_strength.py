@@ -16,7 +16,7 @@ def measure(agent, opponent, **options):
 
 
 def trained(name, seed=0, opponent=None):
-    run = self_play.Run(self_play.for_this_processor(self_play.RECIPES[name]), seed, opponent)
+    run = self_play.Run(self_play.RECIPES[name], seed, opponent)
     list(run.train())
     return run.agent()
 

@@ -1,0 +1,38 @@
+"""Muon (Jordan and others, 2024), an optimiser for the weight matrices of hidden layers.
+
+`torch.optim.Muon` does the same in bfloat16, which many laptops' processors can only imitate, slowly.
+"""
+
+from collections.abc import Iterable
+
+import torch
+from torch import Tensor
+
+
+def orthogonalise(matrix: Tensor) -> Tensor:
+    """The same directions, all of about size 1, by five Newton-Schulz steps."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return orthogonalise(matrix.T).T
+    matrix = matrix / matrix.norm().clamp(min=1e-7)
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        matrix = matrix.addmm(gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445)
+    return matrix
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum that steps as far in rare directions as in common ones. `lr` is on Adam's scale."""
+
+    def __init__(self, matrices: Iterable[Tensor], lr: float = 1e-3) -> None:
+        super().__init__(matrices, {"lr": lr, "momentum": 0.9, "weight_decay": 0.05})
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        """Move each matrix by its gradient."""
+        for group in self.param_groups:
+            for weights in group["params"]:
+                memory = self.state[weights].setdefault("momentum", torch.zeros_like(weights))
+                memory.lerp_(weights.grad, 1 - group["momentum"])
+                direction = orthogonalise(weights.grad.lerp(memory, group["momentum"]))
+                weights.mul_(1 - group["lr"] * group["weight_decay"])
+                weights.sub_(direction, alpha=0.2 * group["lr"] * max(weights.shape) ** 0.5)

@@ -1,0 +1,25 @@
+import pytest
+import torch
+
+from course_lib.learning.muon import Muon, orthogonalise
+
+
+def noise(shape, seed):
+    return torch.randn(shape, generator=torch.Generator().manual_seed(seed))
+
+
+@pytest.mark.parametrize("shape", [(6, 20), (20, 6)])
+def test_it_takes_the_steps_of_torchs_own(shape):
+    ours, theirs = (torch.nn.Parameter(noise(shape, 0)) for _ in range(2))
+    peer = torch.optim.Muon([theirs], 0.1, weight_decay=0.05, momentum=0.9, adjust_lr_fn="match_rms_adamw")
+    optimisers = (Muon([ours], 0.1), peer)
+    for step in range(1, 6):
+        ours.grad, theirs.grad = noise(shape, step), noise(shape, step)
+        for optimiser in optimisers:
+            optimiser.step()
+    assert (ours - theirs).norm() < 0.05 * (theirs - noise(shape, 0)).norm()
+
+
+def test_large_and_small_directions_come_out_alike():
+    sizes = orthogonalise(torch.diag(torch.tensor([100.0, 10, 1, 0]))).diagonal()
+    assert sizes.tolist() == pytest.approx([1, 1, 1, 0], abs=0.35)
