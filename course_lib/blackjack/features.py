@@ -43,10 +43,12 @@ class WithFeatures(VectorWrapper):
         self.observation_space = batch_space(self.single_observation_space, envs.num_envs)
 
     def reset(self, **options: Any) -> tuple[np.ndarray, dict[str, Any]]:  # type: ignore[override]
+        """Deal at every table, and encode what is seen."""
         observations, info = self.env.reset(**options)
         return self.encode(observations), info
 
     def step(self, actions: Any) -> Any:
+        """Act at every table, and encode what is seen."""
         observations, *rest = self.env.step(actions)
         return self.encode(observations), *rest
 
