@@ -48,9 +48,11 @@ class TrucoEnv(AECEnv):
         }
 
     def observation_space(self, agent: str) -> spaces.Space:
+        """The features and the mask."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space:
+        """A number for each move."""
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:

@@ -52,7 +52,7 @@ def test_hidden_cards_make_no_difference(name):
 
 
 def test_a_seed_fixes_the_moves():
-    agents = [truco.load_agent("ppo", seed) for seed in (1, 1, 2)]
+    agents = [truco.load_agent(SAMPLES / "network_v1.safetensors", seed) for seed in (1, 1, 2)]
     first, again, other = ([agent.act(opening()) for _ in range(40)] for agent in agents)
     assert first == again != other
 
