@@ -1,0 +1,48 @@
+"""The form of the source notebooks, and of the copies that students get."""
+
+import re
+
+import pytest
+
+from course_lib.paths import ROOT
+from tests.assignments.submissions import GRADED, SOURCES, blank, solution, tags
+
+
+def test_there_are_two_for_each_game_and_a_capstone():
+    assert sorted(name.split("_")[0] for name in GRADED) == sorted(["blackjack", "truco", "mahjong"] * 2)
+    assert "capstone" in SOURCES
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_source_keeps_the_form(name):
+    cells = solution(name).cells
+    [student] = [cell for cell in cells if tags(cell).get("grade_id") == "student"]
+    assert student.source == 'STUDENT_ID = "example"' and tags(student)["locked"]
+    assert not any(cell.get("outputs") for cell in cells)
+    assert sum(tags(cell).get("points", 0) for cell in cells) == 100
+    for cell in cells:
+        if tags(cell).get("solution"):
+            assert "### BEGIN SOLUTION" in cell.source
+        elif tags(cell).get("grade"):
+            assert re.match(r"# [A-Z]", cell.source), "A test's first line names it."
+    assert name in (ROOT / "docs" / "assignments.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_the_marks_in_each_heading_are_those_of_its_cells(name):
+    promised = {"code": 0, "markdown": 0}
+    for cell in solution(name).cells:
+        for heading, marks in re.findall(r"^(## Part|## |\*\*Question).*?\((\d+) marks\)", cell.source, re.M):
+            assert promised["markdown" if "Question" in heading else "code"] == 0, cell.source[:60]
+            promised["markdown" if "Question" in heading else "code"] = int(marks)
+        written = cell.cell_type == "markdown" and name != "capstone"
+        promised["markdown" if written else "code"] -= tags(cell).get("points", 0)
+    assert promised == {"code": 0, "markdown": 0}
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_students_copy_is_valid_python_and_gives_nothing_away(name):
+    for cell in blank(name).cells:
+        assert not re.search(r"_[Mm]arker|Marking note|Model answer|SOLUTION|HIDDEN", cell.source)
+        if cell.cell_type == "code":
+            compile(cell.source, name, "exec")
