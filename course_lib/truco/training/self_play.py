@@ -53,7 +53,7 @@ _LONG = ppo.Settings((2e-3, 1e-4), entropy_bonus=(0.05, 0.012), trace=0.85, mini
 _SHORT = ppo.Settings(learning_rate=(3e-3, 3e-4), entropy_bonus=(0.14, 0.05), trace=0.6, minibatch=512)
 _HUNTING = dataclasses.replace(_LONG, entropy_bonus=(0.04, 0.002))
 RECIPES = {
-    "champion": Recipe(6_144_000, _LONG),
+    "champion": Recipe(6_144_000, _LONG, floor=0.15),
     "ppo": Recipe(
         512_000,
         _SHORT,
@@ -64,7 +64,7 @@ RECIPES = {
         level_scores=False,
         floor=0.2,
     ),
-    "exploiter": Recipe(9_000_000, _HUNTING, floor=0.3),
+    "exploiter": Recipe(10_000_000, _HUNTING, floor=0.3),
 }
 
 
