@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from course_lib import paths
-from course_tools.workers import PROJECT
+from course_tools import PROJECT
 
 OK, NOTE, FAULT = "ok", "note", "FAULT"
 LIBRARIES = (

@@ -2,6 +2,7 @@ import importlib.metadata
 import os
 import socket
 import sys
+import time
 
 import psutil
 import pytest
@@ -9,6 +10,7 @@ from distributed import Client, LocalCluster
 from joblib import Parallel, delayed
 
 from course_lib.blackjack import studies
+from course_tools import cluster as clusters
 from course_tools import workers
 from course_tools.cli import main
 
@@ -16,6 +18,11 @@ from course_tools.cli import main
 def processes_used(**where):
     with workers.spread(**where):
         return set(Parallel(return_as="generator")(delayed(os.getpid)() for _ in range(8)))
+
+
+def own_cluster(**options):
+    quiet = {"dashboard": False, "allowed_failures": 0}
+    return LocalCluster(host="127.0.0.1", dashboard_address="127.0.0.1:0", scheduler_kwargs=quiet, **options)
 
 
 def test_work_goes_where_it_is_sent(cluster):
@@ -26,15 +33,19 @@ def test_work_goes_where_it_is_sent(cluster):
     assert not processes_used(jobs=2) & {os.getpid(), *theirs}
 
 
-def test_a_study_is_the_same_on_a_cluster(cluster, tmp_path, monkeypatch):
-    small = {"table": {"hands": 20_000}, "network": {"method": "reinforce", "updates": 5}}
-    monkeypatch.setitem(studies.STUDIES, "small", small)
+@pytest.mark.parametrize(
+    "settings",
+    [{"hands": 10_000}, pytest.param({"method": "reinforce", "updates": 5}, marks=pytest.mark.slow)],
+    ids=["table", "network"],
+)
+def test_a_study_is_the_same_on_a_cluster(settings, cluster, tmp_path, monkeypatch):
+    monkeypatch.setitem(studies.STUDIES, "small", {"learner": settings})
     study = ["train", "blackjack", "--study", "small", "--out"]
     assert main([*study, str(tmp_path / "here.csv")]) == 0
     monkeypatch.setattr(studies, "train", None)  # From here on, only a worker can train.
     assert main([*study, str(tmp_path / "there.csv"), "--cluster", cluster]) == 0
     here = (tmp_path / "here.csv").read_text()
-    assert here == (tmp_path / "there.csv").read_text() and "network,4," in here
+    assert here == (tmp_path / "there.csv").read_text() and "learner,4," in here
 
 
 def test_the_test_cluster_listens_on_loopback_only(cluster):
@@ -59,17 +70,30 @@ def test_bad_arguments(where, reason):
 
 
 def test_no_scheduler_no_workers_and_no_dask(monkeypatch):
-    quiet = {"dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
-    with LocalCluster(n_workers=0, host="127.0.0.1", **quiet) as empty:
-        monkeypatch.setattr(workers, "PATIENCE", 0.5)
+    with own_cluster(n_workers=0) as empty:
+        monkeypatch.setattr(clusters, "PATIENCE", 0.5)
         with Client(empty, set_as_default=False) as client, pytest.raises(ValueError, match="no workers"):
-            workers._check_workers(client, empty.scheduler_address)
+            clusters.check_workers(client, empty.scheduler_address)
     with socket.socket() as deaf, pytest.raises(ValueError, match="No Dask scheduler answers"):
         deaf.bind(("127.0.0.1", 0))
         processes_used(cluster=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(ValueError, match=r"pip install \"\.\[cluster\]"):
         processes_used(cluster=empty.scheduler_address)
+
+
+def test_a_single_worker_still_does_the_work_and_a_loss_is_told():
+    with own_cluster(n_workers=1, threads_per_worker=1) as small:
+        address = small.scheduler_address
+        assert os.getpid() not in processes_used(cluster=address)
+        with workers.spread(cluster=address):
+            with pytest.raises(ValueError, match="ended every worker"):
+                Parallel()([delayed(os._exit)(1)])
+            small.scale(0)
+            waiting = Parallel(return_as="generator")([delayed(time.sleep)(100)])
+            small.close()
+            with pytest.raises(ValueError, match="cluster was lost"):
+                list(waiting)
 
 
 def test_workers_need_the_same_course(cluster, monkeypatch):
@@ -81,6 +105,6 @@ def test_workers_need_the_same_course(cluster, monkeypatch):
     monkeypatch.setattr(importlib.metadata, "version", version)
     with pytest.raises(ValueError, match=r"has version 1\.0 of the course\. Install version 2\.0"):
         processes_used(cluster=cluster)
-    monkeypatch.setattr(workers, "PROJECT", "absent")
+    monkeypatch.setattr(clusters, "PROJECT", "absent")
     with pytest.raises(ValueError, match="has no copy"):
         processes_used(cluster=cluster)
