@@ -38,7 +38,8 @@ def play(
             try:
                 match.step(move)
             except truco.IllegalAction:
-                raise Forfeit(f"It chose {move!r:.40}, but could only: {', '.join(view.legal)}.") from None
+                when = f" in answer to {view.pending}" if view.pending else ""
+                raise Forfeit(f"It chose {move!r:.40}{when}, which was not in view.legal.") from None
             if choices is not None and view.legal[1:] and isinstance(players[player], Seat):
                 choices.append((view, truco.read_action(move)))
     except Forfeit as forfeit:

@@ -18,11 +18,13 @@ import psutil
 
 from course_lib.truco import View
 from course_tools.classroom.entries import Submitted
-from course_tools.classroom.kernel import ENVIRONMENT, GLANCE, PATIENCE, Limits
+from course_tools.classroom.family import Family
+from course_tools.classroom.kernel import ENVIRONMENT, GLANCE, Limits
 from course_tools.classroom.tables import tidy
 
 SETTING_UP = 6  # Imports and `Entry(seed)` may each take this many times as long as a match.
 STARTING = 120  # Seconds for Python and the course to load, which is not the entry's doing.
+PATIENCE = 10  # Times the limit, by the clock: not every system tells when a process sleeps.
 REPLY_LIMIT = 10_000
 
 
@@ -98,7 +100,7 @@ class _Process:
             env=os.environ | ENVIRONMENT,
             start_new_session=True,
         )
-        self._family = [psutil.Process(self._child.pid)]
+        self._family = Family(self._child.pid)
         self._closing, self._watcher = threading.Event(), threading.Thread(target=self._watch, daemon=True)
         self.allow(STARTING, "for starting")
         self._watcher.start()
@@ -111,7 +113,7 @@ class _Process:
     def allow(self, seconds: int, purpose: str) -> None:
         """Set the clock. It counts processor time and sleep, so a busy machine makes nobody forfeit."""
         self._seconds, self._purpose = seconds, purpose
-        self._used_before, self._slept, self._waited = self._usage()[0], 0.0, 0.0
+        self._used_before, self._slept, self._waited = self._family.usage()[0], 0.0, 0.0
 
     def ask(self, request: str, *arguments: Any) -> str:
         reply = self._exchange(pickle.dumps((request, arguments)))
@@ -148,34 +150,25 @@ class _Process:
         while not self._closing.wait(GLANCE):
             if (asked_at := self._asked_at) is None:
                 continue
-            self._find_family()
-            used, megabytes, asleep = self._usage()
-            self._slept += GLANCE * (asleep and before == (asked_at, used))
+            self._family.refresh()
+            used, megabytes = self._family.usage()
+            self._slept += GLANCE * (before == (asked_at, used) and self._asleep())
             before, waited = (asked_at, used), self._waited + time.monotonic() - asked_at
             if megabytes > self.megabytes:
                 self._kill(f"It used more than the {self.megabytes:,} MB of memory allowed.")
             elif max(used - self._used_before + self._slept, waited / PATIENCE) > self._seconds:
                 self._kill(f"It took more than the {self._seconds} s allowed {self._purpose}.")
 
-    def _find_family(self) -> None:
+    def _asleep(self) -> bool:
+        """Waiting of its own accord, and not for a processor or the disk."""
         with contextlib.suppress(psutil.Error):
-            self._family = [self._family[0], *self._family[0].children(recursive=True)]
-
-    def _usage(self) -> tuple[float, float, bool]:
-        """Seconds of processor time so far, megabytes held now, and whether all its processes sleep."""
-        seconds, held, asleep = 0.0, 0, True
-        for process in self._family:
-            with contextlib.suppress(psutil.Error):
-                seconds, held = seconds + sum(process.cpu_times()[:4]), held + process.memory_info().rss
-                asleep &= process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-        return seconds, held / 1e6, asleep
+            states = {process.status() for process in self._family.members}
+            return not states & {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP}
+        return False
 
     def _kill(self, reason: str) -> None:
         self.ended = self.ended or reason
-        self._find_family()
-        for process in self._family:
-            with contextlib.suppress(psutil.Error):
-                process.kill()
+        self._family.kill()
         if sys.platform != "win32":  # Also those whose parent has gone.
             with contextlib.suppress(OSError):
                 os.killpg(self._child.pid, signal.SIGKILL)

@@ -82,7 +82,7 @@ print(sorted(held & {{"Match", "Hand"}}), dataclasses.astuple(view), file=open({
 
 MISDEEDS = {
     "1 / 0": "raised ZeroDivisionError on line",
-    "return 'play 13Z'": "chose 'play 13Z', but could only: ",
+    "return 'play 13Z'": "which was not in view.legal",
     "return None": "returned None",
     "input()": "input()",
     "sys.exit(0)": "exit()",
