@@ -60,7 +60,8 @@ def position_for(student_id: str) -> Position:
         theirs,
         pardas,
         stake=pick(student_id, "stake", [1, 2]),
-        accepts_from=pick(student_id, "accepts", [6, 7, 8, 9]),
+        # Far too loose, or too timid. A regular in between can be so nearly right that nothing is to be won.
+        accepts_from=pick(student_id, "accepts", [2, 3, 9, 10]),
         raises_from=pick(student_id, "raises", [11, 12, 13]),
         bluffs=pick(student_id, "bluffs", [0.05, 0.1, 0.15]),
         allowance=pick(student_id, "allowance", [0.02, 0.03, 0.04]),

@@ -40,7 +40,7 @@ SLIPS = {
             ('["double"] = 2 * sum', '["double"] = sum'),
             ('{"hit": CHANCE, "buy": {HOUSE.for_sale: 1}}', '{"hit": CHANCE}'),
         ],
-        {"double", "game", "reach_buying", "leaks"},  # This student may double on two cards only.
+        {"double", "game", "reach_buying", "leaks"},
     ),
     "blackjack_2_debugging": (
         [

@@ -18,7 +18,7 @@ from course_tools.assignments.last_trick import position_for
 from course_tools.assignments.pocket import leaflet_for
 from course_tools.assignments.riverboat import house_for
 from course_tools.assignments.variants import seed_for
-from tests.assignments.submissions import GRADED, solution, tags
+from tests.assignments.submissions import GRADED, answer, solution, tags
 
 IDS = [f"{number:05}" for number in range(200)]
 
@@ -66,6 +66,22 @@ def test_a_last_trick_could_really_arise():
         leads = [RANK[a] - RANK[b] for a, b in zip(position.yours, position.theirs, strict=True)]
         assert np.sign(leads).tolist() == ([0, 0] if position.pardas else [-1, 1])
         assert len({*position.yours, *position.theirs}) == 4
+
+
+def test_every_regular_is_worth_robbing_and_the_allowance_binds():
+    name = "truco_1_last_trick"
+    mine = run(name, "example", skip=("frontier",))
+    value, guarantee = mine["value"], mine["guarantee"]
+    cells = compile("\n".join(answer(name, cell) for cell in ("deals", "payoffs", "regular")), name, "exec")
+    for student in IDS:
+        mine["STUDENT_ID"] = student
+        exec(cells, mine)
+        game, regular = mine["DEALS"][:, None, :, None] * mine["PAYOFFS"], mine["REGULAR"]
+        safest = mine["maximin"](game)
+        floor = guarantee(game, safest) - mine["HERE"].allowance
+        bold = mine["safe_exploit"](game, regular, floor)
+        assert value(game, bold, regular) > value(game, safest, regular) + 0.002
+        assert guarantee(game, mine["best_plans"](game, regular)) < floor
 
 
 def test_every_version_of_every_part_has_a_witness_and_a_fix():
