@@ -31,6 +31,7 @@ class SoloEnv(gymnasium.Env):
         )
 
     def reset(self, *, seed: int | None = None, options: dict | None = None) -> tuple[Observation, dict]:
+        """Deal, and draw the first tile. `options={"wall": tiles}` fixes the wall."""
         super().reset(seed=seed)
         wall = (options or {}).get("wall")
         if wall is None:
@@ -45,6 +46,7 @@ class SoloEnv(gymnasium.Env):
         return self._observe()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict]:
+        """Discard a kind, and draw the next tile if there is one."""
         if self.over:
             raise ValueError("No game is in progress. Call reset().")
         if not self.action_space.contains(action):
@@ -65,6 +67,7 @@ class SoloEnv(gymnasium.Env):
         return observation, reward, self.over, False, info
 
     def render(self) -> Any:
+        """The hand and the draws left, as text."""
         return f"{format_tiles(from_counts(self.hand))}, {len(self.wall) - self.taken} draws left"
 
     def _shanten(self) -> int:

@@ -45,6 +45,7 @@ class SuitNetwork(nn.Module):
             self.score, self.score_honour = nn.Linear(width, 1), nn.Linear(width, 1)
 
     def forward(self, planes: torch.Tensor) -> torch.Tensor:
+        """A score for each kind, with those not held masked out."""
         suits = planes[:, :27].reshape(len(planes), 3, 9, -1).permute(0, 3, 1, 2)  # A picture of 3 rows by 9.
         suits, honours = self.first(suits).relu(), self.first_honour(planes[:, 27:]).relu()
         for layer in self.along[:2]:
@@ -88,6 +89,7 @@ class NetworkPolicy(Policy):
         self.network = network
 
     def scores(self, positions: Positions) -> np.ndarray:
+        """The probability of each discard."""
         return self.network.predict(to_planes(positions))
 
     def save(self, path: PathLike, **info: Any) -> None:

@@ -49,6 +49,7 @@ class Drawn(Policy):
     """Discards the tile just drawn, so the hand never changes."""
 
     def scores(self, positions: Positions) -> np.ndarray:
+        """1 for the drawn kind, and 0 for the rest."""
         return np.eye(len(KINDS))[positions.drawn]
 
 
@@ -59,6 +60,7 @@ class Random(Policy):
         self.rng = np.random.default_rng(whole_number("seed", seed))
 
     def scores(self, positions: Positions) -> np.ndarray:
+        """Random numbers, which favour a kind by its copies."""
         # The largest of n uniform numbers is distributed as one of them to the power 1 / n.
         return self.rng.random(positions.hand.shape) ** (1 / np.maximum(positions.hand, 1))
 
@@ -67,6 +69,7 @@ class Greedy(Policy):
     """Keeps the least shanten, then the most acceptance. On a tie, honours and terminals go first."""
 
     def scores(self, positions: Positions) -> np.ndarray:
+        """Shanten outweighs acceptance, and acceptance outweighs the tie-break."""
         shanten, acceptance = after_each_discard(positions.hand, positions.unseen)
         return -1000.0 * shanten + acceptance + _OUTER / 10
 
@@ -80,6 +83,7 @@ class Search(Policy):
         return expected_prizes(hand, unseen, draws_left, np.zeros(hand.shape), np.array(DETOURS))
 
     def scores(self, positions: Positions) -> np.ndarray:
+        """The chances, with ties broken as `Greedy` would."""
         return self.chances(positions) + 1e-13 * (Greedy().scores(positions) + 10_000)
 
 

@@ -65,7 +65,8 @@ def read_records(path: PathLike) -> "pd.DataFrame":
             f"{path} holds no discards. Give mjai, Tenhou or text records of four players.{left_out}"
         )
     records = pd.DataFrame(rows, columns=COLUMNS)
-    report = f"Read {len(rows):,} discards from {records.game.nunique():,} games.{left_out}"
+    games = records.game.nunique()
+    report = f"Read {len(rows):,} discards from {games:,} game{'s' * (games > 1)}.{left_out}"
     records.attrs.update(skipped=dict(skipped), report=report)
     if set(skipped) - {FORCED}:  # Every healthy record has those.
         warnings.warn(report, stacklevel=2)

@@ -27,6 +27,7 @@ class Desktop:
         self._size = self._area["width"], self._area["height"]
 
     def grab(self) -> np.ndarray:
+        """What the screen shows now, as BGR."""
         from mss import ScreenShotError
 
         self._stop_if_cornered()
@@ -38,6 +39,7 @@ class Desktop:
         return frame
 
     def click(self, x: int, y: int) -> None:
+        """Click this pixel of the last frame, unless the mouse will not go there."""
         point = to_mouse(x, y, self._size, self._area)
         self._stop_if_cornered()
         try:
@@ -52,9 +54,11 @@ class Desktop:
         # A person has hold of the mouse, or it may not be moved. The bot will see that nothing happened.
 
     def wait(self, seconds: float) -> None:
+        """Sleep."""
         time.sleep(seconds)
 
     def now(self) -> float:
+        """Seconds, from no particular start."""
         return time.monotonic()
 
     def _stop_if_cornered(self) -> None:

@@ -69,6 +69,7 @@ class FrameScreen:
         self._pop_up, self._pop_up_until = Box(int(x), int(y), 220, 90), self.now() + seconds
 
     def grab(self) -> np.ndarray:
+        """The desktop as it is now, as BGR. Do not draw on it: it is shared."""
         self.table.tick()
         covered, left = self.now() < self._pop_up_until, self.table.seconds_left
         scene = self.table.serial, self.table.art, left and int(left), self.box, covered and self._pop_up
@@ -84,6 +85,7 @@ class FrameScreen:
         return self._drawn[1]
 
     def click(self, x: int, y: int) -> None:
+        """Pass a click to the table, and note in `clicks` what came of it."""
         lost, moved, covered = self.rng.random(3) < self.trouble
         if not lost:
             view, box = self.table.view, self.box
@@ -95,9 +97,11 @@ class FrameScreen:
             self.pop_up()
 
     def wait(self, seconds: float) -> None:
+        """Move the clock on, at once."""
         self._skipped += seconds
 
     def now(self) -> float:
+        """Seconds, counting those that `wait` skipped."""
         return time.monotonic() + self._skipped
 
 

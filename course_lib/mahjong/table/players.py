@@ -38,6 +38,7 @@ class GreedyPlayer:
     """Discards as `greedy` does, always declares riichi, never calls and never folds."""
 
     def act(self, view: View) -> Choice:
+        """One of `view.choices`."""
         for choice in (TSUMO, RON, RIICHI, PASS):
             if choice in view.choices:
                 return choice
@@ -51,6 +52,7 @@ class Agent:
         self.scores = scores
 
     def act(self, view: View) -> Choice:
+        """A win if there is one, then a good call or kan, and otherwise riichi or the best discard."""
         for choice in (TSUMO, RON):
             if choice in view.choices:
                 return choice

@@ -25,6 +25,7 @@ class Canvas:
         self.art, self.rng = art, rng
 
     def any_tile(self) -> str:
+        """One of the 37 tiles, at random."""
         return TILES[self.rng.integers(len(TILES))]
 
     def pixels(self, x: float, y: float, width: float, height: float) -> Box:
@@ -36,15 +37,18 @@ class Canvas:
         )
 
     def fill(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:
+        """Draw a rectangle."""
         cv2.rectangle(self.table, self.pixels(x, y, width, height), colour, cv2.FILLED)
 
     def disc(self, x: float, y: float, radius: float, colour: Colour) -> None:
+        """Draw a disc about this centre."""
         left, top, across, down = self.pixels(x, y, radius, radius)
         cv2.ellipse(self.table, (left, top), (across, down), 0, 0, 360, colour, cv2.FILLED, cv2.LINE_AA)
 
     def text(
         self, words: str, x: float, y: float, size: float, colour: Colour, outline: bool = False
     ) -> None:
+        """Write words, from the left end of their baseline."""
         left, base, _, height = self.pixels(x, y, size, size)
         edge = max(height // 16, 1)
         shadows = [(dx, dy) for dx in (-edge, edge) for dy in (-edge, edge)] if outline else []
@@ -53,6 +57,7 @@ class Canvas:
             cv2.putText(self.table, words, (left + dx, base + dy), 0, height / 28, ink, 1, cv2.LINE_AA)
 
     def back(self, x: float, y: float, width: float, height: float) -> None:
+        """Draw a tile face down."""
         self.fill(x, y, width, height, (20, 60, 90))
         self.fill(x + 2, y + 2, width - 4, height - 4, (50, 160, 230))
 

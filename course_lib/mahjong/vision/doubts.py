@@ -41,6 +41,8 @@ def legible(slots: list[Slot], layout: Layout) -> bool:
     score = float(np.median([match.score for match in inked]))
     if len(inked) > 6:
         return score > 0.75
+    if len(slots) <= 2 and layout.plainly_melds:
+        return score > 0.6
     return score > (0.8 if layout.melds_seen else 0.86) and max(match.lead for match in inked) > 0.4
 
 
@@ -113,11 +115,12 @@ def _about_ends(row: Row, slots: list[Slot], drawn: bool) -> list[str]:
     """A row may go on under a window, or past the picture's edge."""
     first, last, width = slots[0].box, slots[-1].box, row.width
     doubts = []
-    if len(slots) < 13 and (
-        first.x < width / 4 or row.has_paper(first.x - 0.4 * width, first.x - 0.15 * width)
-    ):
+    steps = (0.15, 0.5, 0.9)  # Far enough to cross the gap before a drawn tile.
+    before = [(first.x - (step + 0.25) * width, first.x - step * width) for step in steps]
+    before = before if len(slots) == 1 else before[:1]
+    if len(slots) < 13 and (first.x < width / 4 or any(row.has_paper(*span) for span in before)):
         doubts.append("The row may go on to the left of tile 1, where something cuts it off.")
-    beyond = [(last.right + step * width, last.right + (step + 0.25) * width) for step in (0.15, 0.5, 0.9)]
+    beyond = [(last.right + step * width, last.right + (step + 0.25) * width) for step in steps]
     at_edge = len(slots) < 13 and last.right > row.image.shape[1] - width / 4
     if len(slots) < 14 and not drawn and (at_edge or any(row.has_paper(*span) for span in beyond)):
         doubts.append(f"The row may go on to the right of tile {len(slots)}, where something cuts it off.")

@@ -23,6 +23,7 @@ class Face(NamedTuple):
 
     @property
     def upright(self) -> bool:
+        """Whether it is taller than it is wide."""
         return self.box.width < UPRIGHT[1] * self.box.height
 
     @property
@@ -47,6 +48,8 @@ def without_pages(mask: np.ndarray, grey: np.ndarray, longest: int) -> np.ndarra
     runs = cv2.morphologyEx(
         blocks, cv2.MORPH_OPEN, np.ones((1, longest // 16 * 2 + 1), np.uint8), borderValue=0
     )
+    if not cv2.countNonZero(runs):
+        return mask
     return cv2.subtract(mask, cv2.resize(runs, mask.shape[::-1], interpolation=cv2.INTER_NEAREST))
 
 
@@ -89,7 +92,22 @@ def find_faces(
     grey = cv2.min(cv2.min(blue, green), red)  # Only pale things are bright in all three: not a bright cloth.
     mask = paper_mask(grey, contrast)
     boxes = patches(without_pages(mask, grey, int(page * height)) if page else mask)[: 4 * MOST_FACES]
-    return examine(image, [Box(*(shrink * n for n in box)) for box in boxes])[:MOST_FACES]
+    boxes = [Box(shrink * x, shrink * y, shrink * w, shrink * h) for x, y, w, h in boxes]
+    return examine(image, boxes)[:MOST_FACES]
+
+
+def mended(image: np.ndarray, faces: list[Face]) -> list[Face]:
+    """The faces that text has cut in two: short pieces of one width, the one close above the other."""
+    flat = [face.box for face in faces if face.box.width >= max(face.box.height / 1.25, 2 * SMALLEST)]
+    boxes = [
+        Box(top.x, top.y, top.width, foot.bottom - top.y)
+        for top in flat
+        for foot in flat
+        if 0.04 < (foot.y - top.bottom) / top.width < 0.4
+        and abs(foot.x - top.x) + abs(foot.right - top.right) < 0.1 * top.width
+        and foot.bottom - top.y < top.width / UPRIGHT[0]
+    ]
+    return [face for face in examine(image, boxes) if face.upright]
 
 
 def split(image: np.ndarray, face: Face, faces: list[Face]) -> list[Face]:
@@ -121,8 +139,16 @@ def same_paper(a: np.ndarray, b: np.ndarray) -> bool:
 
 def group_rows(faces: list[Face]) -> list[list[Face]]:
     """Upright faces of one size that stand side by side, each row from left to right."""
+    # Cut off by a window's edge, tiles may be square. So may tiles on their sides, but not in a long row.
+    square = [face for face in faces if not face.upright and face.box.width < 1.15 * face.box.height]
+    return _chains([face for face in faces if face.upright]) + [
+        row for row in _chains(square) if len(row) > 6
+    ]
+
+
+def _chains(faces: list[Face]) -> list[list[Face]]:
     rows: list[list[Face]] = []
-    for face in sorted((face for face in faces if face.upright), key=lambda face: face.box.x):
+    for face in sorted(faces, key=lambda face: face.box.x):
         row = next((row for row in rows if follows(row[-1].box, face.box)), None)
         if row is None:
             rows.append([face])

@@ -30,10 +30,12 @@ class Box(NamedTuple):
 
     @property
     def right(self) -> int:
+        """The first column past the box."""
         return self.x + self.width
 
     @property
     def bottom(self) -> int:
+        """The first row below the box."""
         return self.y + self.height
 
     def overlap(self, other: "Box") -> float:

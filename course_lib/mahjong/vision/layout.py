@@ -16,18 +16,26 @@ class Layout:
         self.width, self.height = boxes[len(boxes) // 2][2:]
         top = sorted(box.y for box in boxes)[len(boxes) // 2]
         self.span = Box(boxes[0].x, top, boxes[-1].right - boxes[0].x, self.height)
+        self._middles = np.array([box.x + box.width / 2 for box in boxes])
         sized = [face for face in faces if 0.35 < face.size / self.width < 4]
         alike = [face for face in sized if not self._is_own(face.box) and same_paper(face.paper, paper)]
+        # A blank face counts if it is as bright as the row or, since that may be greyed, as its melds.
+        levels = [
+            paper.sum(),
+            *[face.paper.sum() for face in alike if face.inked and self._in_line(face)][:1],
+        ]
         self.others = [
             face
             for face in alike
-            if face.size < 1.3 * self.width and (face.inked or abs(face.paper.sum() / paper.sum() - 1) < 0.1)
+            if face.size < 1.3 * self.width
+            and (face.inked or any(abs(face.paper.sum() / level - 1) < 0.1 for level in levels))
         ]
         self.larger = [
             face
             for face in alike
             if face.inked and face.rimmed and face.upright and face.size > 1.3 * self.width
         ]
+        self.giants = [face for face in faces if face.inked and face.rimmed and face.size > 3 * self.width]
         self.peers = [
             face
             for face in self.others
@@ -50,18 +58,27 @@ class Layout:
         return reach > tallest * self.width / self.height * (2.8 * self._called - 1.3)
 
     @property
-    def vouched_for(self) -> bool:
-        """Whether what lies to the right is so plainly four melds that even a blank rectangle is a hand."""
+    def melds_counted(self) -> bool:
+        """Whether they add up, and there is at least one face for each."""
+        return self.melds_add_up and len(self._melds()) >= self._called
+
+    @property
+    def plainly_melds(self) -> bool:
+        """Whether the faces to the right are melds beyond doubt: smaller, level, and some on their sides."""
         melds = [face for face in self._melds() if face.inked]
         sideways = [face for face in melds if 1.1 < face.box.width / face.size < 2]
-        brightest = max((face.paper.sum() for face in melds), default=0)
         return (
             len(sideways) > 1
             and all(0.45 < face.size / self.width < 1 for face in sideways)
             and max(abs(face.box.bottom - self.span.bottom) for face in sideways) < 0.45 * self.height
-            and self.paper.sum() > 0.9 * brightest
             and self.melds_add_up
         )
+
+    @property
+    def vouched_for(self) -> bool:
+        """Whether even a blank rectangle is a hand: it has such melds, and is as bright as they are."""
+        brightest = max((face.paper.sum() for face in self._melds() if face.inked), default=0)
+        return self.plainly_melds and self.paper.sum() > 0.9 * brightest
 
     def could_be_hand(self) -> bool:
         """False for a river, a meld, a dora indicator or the choices in a dialog."""
@@ -73,10 +90,19 @@ class Layout:
         x, y, width, height = self.span
         near = Box(x - reach, y - reach, width + 2 * reach, height + 2 * reach)
         touching = [face for face in self.peers if face.box.overlap(near)]
-        if sum(face.box.width > 1.2 * self.width and not face.upright for face in touching) > 1:
+        lying = [face for face in self.others if face.inked and not face.upright and face.box.overlap(near)]
+        if (
+            sum(
+                face.size > 0.75 * self.width and 1.2 * self.width < face.box.width < 2.2 * face.size
+                for face in lying
+            )
+            > 1
+        ):
             return False  # Among melds.
         if count >= 10:
             return True
+        if len(self.giants) > 8:
+            return False  # Specks of ink on real tiles.
         if len(touching) > (4 if count > RIVER else 0):
             return False  # Packed among its like.
         melds = self._melds()
@@ -124,5 +150,5 @@ class Layout:
         """Whether a face is one of the row's tiles, a part of one, or several run together."""
         if not face.overlap(self.span):
             return False
-        tile = min(self.boxes, key=lambda box: abs(box.x + box.right - face.x - face.right))
+        tile = self.boxes[np.abs(self._middles - (face.x + face.width / 2)).argmin()]
         return face.overlap(tile) > 0.8 or tile.overlap(face) > 0.85

@@ -23,6 +23,8 @@ WIDTH, HEIGHT = FACE_WIDTH - 2 * INSET, FACE_HEIGHT - 2 * INSET
 FAINT = 0.035  # Ink that varies less than this is as good as blank.
 BLANK = "5z"
 SHORTLIST = 20
+GOOD, CLEAR = 0.9, 0.4  # A face with a good score and no clear lead gets a second look,
+EXPLAINED = 0.945  # which counts only if a faded template then fits this well.
 HUE = (-0.35, 1.05, -0.7)  # Red ink counts up and green ink down. Black and blue count for nothing.
 
 # A frame is the part of a template that a face shows: its left, right, top and bottom, from 0 to 1.
@@ -98,7 +100,8 @@ class Templates:
         faces = [box.cut(picture) for box, picture in zip(_face_boxes(pictures), pictures, strict=True)]
         self.inks = np.stack([to_ink(resize(face, FACE_WIDTH, FACE_HEIGHT)) for face in faces])
         self._inked = [index for index, tile in enumerate(self.names) if tile in KINDS and tile != BLANK]
-        self._sketches = np.concatenate([_halved(self.framed(frame, self._inked)) for frame in FRAMES])
+        sketches = np.concatenate([_halved(self.framed(frame, self._inked)) for frame in FRAMES])
+        self._sketches = np.ascontiguousarray(sketches.T)
         self._own = list(range(len(self.names)))
 
     def joined(self, others: list["Templates"]) -> "Templates":
@@ -124,9 +127,8 @@ class Templates:
 
     def glance(self, inks: np.ndarray) -> tuple[float, np.ndarray]:
         """How like this set some faces of one row are, and the frame that suits them best, roughly."""
-        scores = (
-            (self._sketches @ _halved(inks).T).reshape(len(FRAMES), -1, len(inks)).max(axis=1).mean(axis=1)
-        )
+        each = (_halved(inks) @ self._sketches).reshape(len(inks), len(FRAMES), -1).max(axis=2)
+        scores = each.max(axis=0) if len(inks) == 2 else each.mean(axis=0)  # One of two may be spoilt.
         return float(scores.max()), FRAMES[scores.argmax()]
 
     def fit(self, inks: np.ndarray, frame: np.ndarray) -> tuple[float, np.ndarray]:
@@ -172,7 +174,8 @@ class Matcher:
     def __init__(self, templates: Templates, frame: np.ndarray, colour: bool = True) -> None:
         self.names, self.colour = templates.names, colour
         self.inks = templates.framed(frame)
-        self.vectors = to_vectors(self.inks if colour else self.inks * np.array([1, 0], np.float32))
+        self._shown = self.inks if colour else self.inks * np.array([1, 0], np.float32)
+        self.vectors = to_vectors(self._shown)
 
     def scores(self, windows: np.ndarray) -> np.ndarray:
         """The correlation of each window of ink with each template."""
@@ -193,6 +196,8 @@ class Matcher:
         templates, scores = self.vectors[shortlist[likely]], scores[likely]
         errors = (faces[scores.argmax(axis=1)] - templates) ** 2
         lead = leads(templates, errors)
+        if lead.min(axis=1).max() < CLEAR and scores.max() > GOOD:
+            lead = self._through_shine(lead, shortlist[likely], windows[scores.argmax(axis=1)])
         winner = int(lead.min(axis=1).argmax())
         rival = int(lead[winner].argmin())
         patchy = cv2.blur(errors[winner, : HEIGHT * WIDTH].reshape(HEIGHT, WIDTH), (5, 3))
@@ -203,6 +208,16 @@ class Matcher:
         if self.colour and match.tile in ("5m", "5p", "5s"):
             return self._red_or_plain(match, windows[scores[winner].argmax()])
         return match
+
+    def _through_shine(self, lead: np.ndarray, chosen: np.ndarray, inks: np.ndarray) -> np.ndarray:
+        """The leads again, in case a shine has faded the very strokes that tell these templates apart."""
+        faces = to_vectors(inks)
+        faded = to_vectors(np.stack(list(map(_faded, self._shown[chosen], inks))))
+        again = leads(self.vectors[chosen], (faces - faded) ** 2)
+        winner = again.min(axis=1).argmax()
+        # A shine leaves nothing unexplained. Text does, and the doubt must then stand.
+        is_shine = faces[winner] @ faded[winner] > EXPLAINED
+        return again if is_shine and again[winner].min() > lead.min(axis=1).max() else lead
 
     def _red_or_plain(self, match: Match, ink: np.ndarray) -> Match:
         """Fives are told apart by hue alone, where a plain one is not red. Their shapes would mislead."""
@@ -231,10 +246,19 @@ def leads(templates: np.ndarray, errors: np.ndarray) -> np.ndarray:
     return (misfit.T - misfit) / (misfit.T + misfit) + np.eye(len(templates))
 
 
+def _faded(template: np.ndarray, ink: np.ndarray) -> np.ndarray:
+    """A template made paler wherever the ink is, but smoothly, and never so far as to lose a stroke."""
+    dark = template[..., 0]
+    shared, own = (cv2.GaussianBlur(dark * each, (0, 0), 2.5) + 1e-3 for each in (ink[..., 0], dark))
+    strength = shared / own
+    return template * np.clip(strength / strength[dark >= dark.mean()].max(), 0.4, 1)[..., None]
+
+
 def _stretched(inks: np.ndarray, down: np.ndarray, across: np.ndarray) -> np.ndarray:
     return (down @ np.ascontiguousarray(inks.transpose(0, 3, 1, 2)) @ across.T).transpose(0, 2, 3, 1)
 
 
+@functools.lru_cache(maxsize=1024)
 def _stretcher(start: float, end: float, size: int, inset: int = INSET) -> np.ndarray:
     """A matrix that resamples `size` pixels between these two shares of their length, less the inset."""
     places = start * size + (end - start) * (np.arange(inset, size - inset) + 0.5) - 0.5

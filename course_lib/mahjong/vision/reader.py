@@ -7,7 +7,7 @@ import numpy as np
 from course_lib.files import PathLike
 from course_lib.mahjong.notation import HAND_SIZES
 from course_lib.mahjong.vision import doubts
-from course_lib.mahjong.vision.faces import Face, find_faces, group_rows, split
+from course_lib.mahjong.vision.faces import Face, find_faces, group_rows, mended, split
 from course_lib.mahjong.vision.images import Source, load_image
 from course_lib.mahjong.vision.layout import Layout
 from course_lib.mahjong.vision.matching import Templates, face_ink, pooled
@@ -53,7 +53,8 @@ def looks(image: np.ndarray) -> Iterator[list[Face]]:
     shrink = max(round((image.size / 3 / WORKING_PIXELS) ** 0.5), 1)
     yield find_faces(image, shrink)
     yield find_faces(image, (shrink + 1) // 2, contrast=0.9, page=0.2)
-    yield find_faces(image, (shrink + 3) // 4, contrast=0.82, page=None)
+    closest = find_faces(image, (shrink + 3) // 4, contrast=0.82, page=None)
+    yield closest + mended(image, closest)
 
 
 def _improves(new: Reading, old: Reading) -> bool:
@@ -98,7 +99,9 @@ def _read(
         layout = Layout(image, faces, [slot.box for slot in slots], row.paper)
         if not doubts.legible(slots, layout):
             continue
-        if not layout.could_be_hand():
+        # What another look took for a river or a meld must now show its own melds.
+        suspect = any(face.box.overlap(layout.span) > 0.5 for other in passed_over for face in other.faces)
+        if not layout.could_be_hand() or (suspect and len(slots) < 10 and not layout.melds_counted):
             passed_over.append(row)
             continue
         rivals = [other for other in rows if len(other) > 3 and layout.is_outdone_by(other)]

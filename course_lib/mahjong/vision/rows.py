@@ -72,7 +72,7 @@ class Row:
         self._regular = [
             place
             for place, face in zip(self._known, faces, strict=True)
-            if abs(place[1] - self._line) <= SLACK
+            if self._stands_right(place[1], face.box.height)
             and abs(face.box.width - self.width) < 0.1 * self.width
             and same_paper(face.paper, self.paper)
             and (face.inked or face.paper.sum() > 0.9 * self.paper.sum() or self._papery(*place, FACE_WIDTH))
@@ -90,7 +90,7 @@ class Row:
         starts = self._regular or self._known
         places = [starts[len(starts) // 2]]
         for direction in (1, -1):
-            while len(places) < LONGEST and (place := self._next(places[-1], direction)):
+            while len(places) < LONGEST and (place := self._next(places[-1], direction, len(places) == 1)):
                 places.append(place)
             places.reverse()
         return [self._slot(place) for place in sorted(places)]
@@ -100,8 +100,13 @@ class Row:
         left, right = (np.array([left, right]) - self._origin[0]) * self._scale[0]
         return self._papery(round(left), self._line, max(round(right - left), 1))
 
-    def _next(self, place: Place, direction: int) -> Place | None:
-        """The neighbour on one side, by the surest evidence there is."""
+    def _stands_right(self, y: int, height: int) -> bool:
+        """Whether a face is level or raised. In a row cut off by the window, a raised one is just taller."""
+        taller = height / self.height - 1
+        return taller < 0.07 if abs(y - self._line) <= SLACK else y < self._line and abs(taller) < 0.04
+
+    def _next(self, place: Place, direction: int, alone: bool) -> Place | None:
+        """The neighbour on one side, by the surest evidence there is. A tile `alone` may be the drawn one."""
         x = place[0]
         ahead = sorted((direction * (face[0] - x), face) for face in self._known)
         distance, face = next(((d, face) for d, face in ahead if d > 0.7 * self.pitch), (np.inf, (0, 0)))
@@ -110,9 +115,10 @@ class Row:
         expected = round(x + direction * self.pitch)
         beside = range(expected - SLACK, expected + SLACK + 1)
         level, raised = range(self._line - 1, self._line + 2), range(self._line - RISE, self._line + RISE, 2)
-        apart = range(expected + SLACK, expected + FACE_WIDTH * 2 // 3)  # Where a drawn tile may be.
+        # Across the gap before a drawn tile.
+        apart = range(expected + direction * SLACK, expected + direction * (FACE_WIDTH * 2 // 3), direction)
         searches = [(beside, level), (beside[1::2], raised)]
-        if direction > 0:
+        if direction > 0 or alone:
             searches.append((apart, level[1:2]))
         if distance < 1.7 * self.pitch:
             searches.append((range(face[0] - 1, face[0] + 2), raised))
@@ -164,12 +170,14 @@ class Row:
 
     def _slot(self, place: Place) -> Slot:
         x, y = place
-        _, windows = self._around(range(x - SLACK, x + SLACK + 1), range(y - 1, y + 2))
+        places, windows = self._around(range(x - SLACK, x + SLACK + 1), range(y - 1, y + 2))
         match = self._matcher.name(windows)
         if place in self._known:
             box = self.faces[self._known.index(place)].box
             centre, bottom = box.x + box.width / 2, box.bottom
         else:
+            if match.tile != BLANK:  # The gap before a drawn tile may be no wider than the slack.
+                x = places[self._matcher.scores(windows).max(axis=1).argmax()][0]
             centre, bottom = (x + FACE_WIDTH / 2, y + FACE_HEIGHT) / self._scale + self._origin
         left, top = max(round(centre - self.width / 2), 0), max(round(bottom - self.height), 0)
         width, height = min(self.width, self.image.shape[1] - left), min(self.height, len(self.image) - top)
@@ -177,8 +185,7 @@ class Row:
 
     def _place_of(self, box: Box) -> Place:
         """Faces agree on their bottom edge. The top one may or may not take in the tile's upper side."""
-        x, y = ((box.x + box.width / 2, box.bottom) - self._origin) * self._scale
+        x, y = (((box.x + box.width / 2, box.bottom) - self._origin) * self._scale).tolist()
         rows, columns = self._windows.shape[:2]
-        return int(np.clip(round(x - FACE_WIDTH / 2), 0, columns - 1)), int(
-            np.clip(round(y - FACE_HEIGHT), 0, rows - 1)
-        )
+        left, top = round(x - FACE_WIDTH / 2), round(y - FACE_HEIGHT)
+        return min(max(left, 0), columns - 1), min(max(top, 0), rows - 1)

@@ -171,6 +171,6 @@ def test_importing_loads_neither_torch_nor_a_gui():
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "lead"), [("search", 0.01), ("network", 0.005)])
 def test_headline_leads_over_greedy(name, lead):
-    greedy, games = (play_solo(policy, 40_000, seed=2026) for policy in (GREEDY, load_policy(name)))
+    greedy, games = (play_solo(policy, 40_000, seed=1907) for policy in (GREEDY, load_policy(name)))
     print(f"\ngreedy\n{greedy}\n{name}\n{games}\nlead   {games.lead_over(greedy):.2%}")
     assert games.lead_over(greedy).mean >= lead

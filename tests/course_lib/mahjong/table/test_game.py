@@ -159,7 +159,7 @@ def test_a_trained_network_and_an_old_file_both_play(tmp_path):
 
 @pytest.mark.slow
 def test_headline_match_against_greedy_players():
-    match = play_match(load_player("agent"), games=2000, seed=2026)
+    match = play_match(load_player("agent"), games=2000, seed=1907)
     fewer = match.per_round(match.their_deal_ins - match.deal_ins)
     print(f"\n{match}\nfewer deal-ins  {fewer:.1%}")
     assert match.place.high < 2.5 and fewer.low > 0

@@ -46,6 +46,39 @@ def test_an_open_hand_is_not_confused_with_its_melds(hand):
     assert (reading.tiles, reading.drawn, reading.sure) == (scene.tiles, scene.drawn, True)
 
 
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(100_753, id="raised from a row that the window cuts off"),
+        pytest.param(100_641, id="cut off until the faces are square"),
+        pytest.param(100_247, id="a raised blank"),
+        pytest.param(100_055, id="a shine on the telling strokes"),
+        pytest.param(100_939, id="text cuts one of two tiles in half"),
+        pytest.param(100_533, id="text cuts the only tile in half"),
+        pytest.param(100_173, id="a greyed tile with blank melds"),
+        pytest.param(200_131, id="a greyed tile under a dialog's hand"),
+        pytest.param(300_028, id="two tiles, one raised and barely apart"),
+        pytest.param(200_051, id="one of two tiles is a lettered blank"),
+    ],
+)
+def test_nuisances_together(seed):
+    scene = random_scene(seed)
+    reading = mahjong.read_hand(scene.image)
+    assert (reading.tiles, reading.drawn) == (scene.tiles, scene.drawn)
+
+
+def test_text_over_a_numeral_is_not_taken_for_a_shine():
+    scene = random_scene(300_160)
+    reading = mahjong.read_hand(scene.image)
+    assert reading.doubtful == list(scene.look.overwritten)
+
+
+@pytest.mark.parametrize("seed", [101_048, 101_058, 101_061, 201_211])
+def test_melds_a_lone_discard_and_specks_of_ink_are_no_hand(seed):
+    with pytest.raises(mahjong.NoHandFound):
+        mahjong.read_hand(random_scene(seed, hand=False).image)
+
+
 def test_after_a_call_no_tile_is_drawn():
     reading = mahjong.read_hand(render_scene("123456m789p11s", size=SIZE, drawn_gap=0).image)
     assert len(reading.tiles) == 11 and reading.drawn is None and reading.sure
