@@ -1,11 +1,11 @@
 """Checks for lesson 14, meet the champion."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 
+from course_lib.learning import estimate_rate
 from course_tools.checks.verdicts import exercise, expect
 
 
@@ -40,19 +40,16 @@ def after_falta(answer: Callable[[int, int], Any]) -> str:
 
 
 @exercise
-def matches_needed(answer: Callable[[float, float], int]) -> str:
-    for p, margin in ((0.4, 0.1), (0.5, 0.03), (0.1, 0.05)):
-        exact = p * (1 - p) * (1.96 / margin) ** 2
+def wins_needed(answer: Callable[[int], int]) -> str:
+    for matches in (15, 40, 100):
+        rates = [estimate_rate(wins, matches) for wins in range(matches + 1)]
         expect(
-            f"matches_needed({p}, {margin})",
-            answer(p, margin),
-            math.ceil(exact),
-            (exact, "Round up to whole matches."),
-            (math.floor(exact), "Round up: one match fewer would not be enough."),
-            (
-                math.ceil(exact / 1.96**2),
-                "That makes one standard error small enough. A margin is 1.96 of them.",
-            ),
-            (math.ceil(p * (1 - p) * 1.96 / margin), "To undo the square root, square 1.96 / margin."),
+            f"wins_needed({matches})",
+            answer(matches),
+            sum(rate.low <= 0.5 for rate in rates),
+            (matches // 2 + 1, "That is a bare majority, which may be luck. Test the interval's low end."),
+            (sum(rate.high <= 0.5 for rate in rates), "The whole interval must be above: test its low end."),
+            (matches, "That many would do, but give the fewest."),
+            hint="Count up from 0, and stop when the interval's low end is above 0.5.",
         )
-    return "Half the margin takes four times the matches."
+    return "Fifteen matches can show only a very large difference."

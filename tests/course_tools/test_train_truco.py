@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from course_lib import truco
-from course_lib.truco.training import self_play
+from course_lib.truco.training import mccfr, self_play
 from course_tools.cli import main
 
 
@@ -63,3 +63,7 @@ def test_bad_options_are_refused_before_any_training(options, reason, tmp_path, 
 @pytest.mark.parametrize("name", ["champion", "ppo"])
 def test_the_shipped_agents_were_trained_by_the_commands_recipe(name):
     assert self_play.Run(self_play.RECIPES[name]).identity().items() <= truco.load_agent(name).info.items()
+
+
+def test_the_shipped_table_was_trained_for_as_long_as_the_command_trains():
+    assert truco.load_agent("cfr").info["deals"] == mccfr.DEALS
