@@ -26,26 +26,6 @@ def is_suji(answer: Callable) -> str:
 
 
 @exercise
-def to_screen(answer: Callable) -> str:
-    seals = np.array([[28, 28], [1172, 872]])
-    for scale, corner in (((0.5, 0.5), (100, 40)), ((2.0, 1.9), (7, 300))):
-        point, found = np.array([1052, 819]), seals * scale + corner
-        expect(
-            f"With the seals at {found.round().astype(int).tolist()}, to_screen([1052, 819], ...)",
-            answer(point, found[0], found[1]),
-            point * scale + corner,
-            (point * scale + found[0], "The first seal is at (28, 28) of the table, and not at its corner."),
-            (
-                (point - 28) / scale + found[0],
-                "The scale is upside down: it is screen pixels for each table pixel.",
-            ),
-            hint="Work out a scale for each axis from the distance between the seals.",
-            tolerance=0.51,
-        )
-    return "The same two lines cover a moved window, a zoomed page and a high-density display."
-
-
-@exercise
 def name_or_doubt(answer: Callable) -> str:
     names = ["1m", "2m", "3m", "9p"]
     cases = [
@@ -78,3 +58,32 @@ def next_step(answer: Callable) -> str:
     for now, waited, tries, want, why in cases:
         expect(f"next_step('A', {now!r}, {waited}, {tries})", answer("A", now, waited, tries), want, hint=why)
     return "That is the heart of `Bot.play`."
+
+
+@exercise
+def to_mouse(answer: Callable) -> str:
+    cases = [
+        (
+            (1920, 1080),
+            (0, 0, 1920, 1080),
+            (600, 400),
+            "On a plain display, a pixel is one step of the mouse.",
+        ),
+        ((2880, 1800), (0, 0, 1440, 900), (300, 200), "Here two pixels make one step of the mouse."),
+        ((1920, 1080), (1440, 100, 1920, 1080), (2040, 500), "Start from the monitor's left and top."),
+        (
+            (2880, 1800),
+            (-1440, 0, 1440, 900),
+            (-1140, 200),
+            "Scale first. The left and top are in steps already.",
+        ),
+    ]
+    for frame, area, want, why in cases:
+        expect(
+            f"to_mouse(600, 400, {frame}, {area})",
+            answer(600, 400, frame, area),
+            want,
+            hint=why,
+            tolerance=0.51,
+        )
+    return "Without this, a bot that sees perfectly clicks twice as far from the corner as it means to."
