@@ -1,5 +1,7 @@
 """The figures of docs/results/truco-agents.md. `pytest --slow -s` prints them."""
 
+import dataclasses
+
 import pytest
 
 from course_lib import truco
@@ -15,8 +17,8 @@ def measure(agent, opponent, **options):
     return result
 
 
-def trained(name, seed=0, opponent=None):
-    run = self_play.Run(self_play.RECIPES[name], seed, opponent)
+def exploiter(opponent, **changes):
+    run = self_play.Run(dataclasses.replace(self_play.RECIPES["exploiter"], **changes), 0, opponent)
     list(run.train())
     return run.agent()
 
@@ -37,11 +39,11 @@ def test_the_shipped_agents(agent, opponent, house_table, least):
 
 
 def test_the_champion_stands_up_to_its_exploiter():
-    assert measure("champion", trained("exploiter", opponent="champion")).win_rate.mean >= 0.45
+    assert measure("champion", exploiter("champion")).win_rate.mean >= 0.45
 
 
-def test_the_same_exploiter_routs_the_yardstick():
-    assert measure(trained("exploiter", opponent="rule_based"), "rule_based").win_rate.mean >= 0.75
+def test_even_a_short_exploiter_routs_the_yardstick():
+    assert measure(exploiter("rule_based", hands=300_000), "rule_based").win_rate.mean >= 0.75
 
 
 @pytest.mark.parametrize("seed", [1, 2])
