@@ -4,10 +4,11 @@ import contextlib
 from typing import NamedTuple
 
 import numpy as np
+import safetensors.numpy
 
 from course_lib import truco
 from course_lib.truco import encoding
-from course_lib.truco.trained import TrainedAgent
+from course_lib.truco.trained import NetworkAgent, TrainedAgent
 from course_tools.classroom.entries import Submitted
 from course_tools.classroom.kernel import Limits
 from course_tools.classroom.tournament.referee import draw_seed, play, shipped_agents
@@ -48,10 +49,20 @@ def try_out(entry: Submitted, limits: Limits) -> Verdict:
             if len(choices) >= CHOICES or forfeits == MOST_FORFEITS:
                 break
     for name, agent in agents.items():
+        if entry.saved and has_weights_of(agent, entry.saved):
+            return Verdict(SHIPPED, f"It has the weights of the course's own agent {name!r}.")
         if len(choices) >= EVIDENCE and plays_like(agent, choices):
             reason = f"It played like the course's own agent {name!r} through {len(choices):,} choices."
             return Verdict(SHIPPED, reason)
     return Verdict(RANKED)
+
+
+def has_weights_of(agent: truco.Agent, saved: bytes) -> bool:
+    """Whether a saved network begins with this agent's first layer, to within 5%, whatever its settings."""
+    first = safetensors.numpy.load(saved).get("0")
+    if not isinstance(agent, NetworkAgent) or first is None or first.shape != agent.layers[0].shape:
+        return False
+    return bool(np.linalg.norm(first - agent.layers[0]) < 0.05 * np.linalg.norm(agent.layers[0]))
 
 
 def plays_like(agent: truco.Agent, choices: list[tuple[truco.View, str]]) -> bool:

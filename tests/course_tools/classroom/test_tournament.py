@@ -160,6 +160,9 @@ def test_shipped_agents_are_flagged_however_they_come(tmp_path):
         tmp_path / "a"
     )
     assert verdict(saved=(tmp_path / "a").read_bytes()).status == "shipped agent"
+    own = trained.NetworkAgent([layer[::-1] for layer in ppo.layers])
+    own.save(tmp_path / "b")
+    assert not trial.has_weights_of(ppo, (tmp_path / "b").read_bytes())
     bot = verdict("from course_lib.truco.bots import ThresholdBot\nEntry = lambda seed: ThresholdBot()")
     assert bot.status == "shipped agent" and "'rule_based'" in bot.reason
     brief = verdict("from course_lib.truco.bots import AlwaysRaise\nEntry = lambda seed: AlwaysRaise()")
