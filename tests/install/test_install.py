@@ -34,7 +34,8 @@ def site_packages(environment):
 def take_a_lesson(environment, home, lesson, user=()):
     """Lay out the lessons, fetch one from JupyterLab, and run it to its end."""
     environment.run(*user, environment.course, "init", "lessons")
-    assert {path.name for path in (home / "lessons").rglob("*.ipynb")} == {path.name for path in LESSONS}
+    assert {path.name for path in (home / "lessons").rglob("*.ipynb")} >= {path.name for path in LESSONS}
+    assert not (home / "lessons/assignments").exists()
     with serve(home, [*user, str(environment.course)]) as server:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         assert b"jupyterlab-manager" in direct.open(f"{server['url']}lab?token={server['token']}").read()
