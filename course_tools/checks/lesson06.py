@@ -45,9 +45,10 @@ def best_guess(answer: Callable) -> str:
 def clearly_different(answer: Callable) -> str:
     spread = np.array([-2, -1, 0, 1, 2]) / 50**0.5  # A standard error of 0.1.
     cases = [
+        (1.0, 3.0, True, "The difference may have either sign."),
+        (3.0, 1.0, True, "The difference may have either sign."),
         (1.0, 1.35, False, "These are 2.5 standard errors apart. Both lists are uncertain."),
         (1.0, 1.5, True, "These are 3.5 standard errors apart. Add the squares, then take the root."),
-        (1.5, 1.0, True, "The difference may have either sign."),
     ]
     for a, b, want, why in cases:
         call = f"For means of {a} and {b}, each with a standard error of 0.1, it"
