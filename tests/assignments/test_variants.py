@@ -134,7 +134,7 @@ def test_a_closed_book_opens_again_after_nesting_and_errors():
 @pytest.mark.parametrize("name", [name for name in GRADED if not name.startswith(("blackjack_2", "truco_2"))])
 @pytest.mark.parametrize("student", IDS[:20])
 def test_the_solution_passes_for_a_whole_class(name, student):
-    assert run(name, student, skip=("look", "crops", "frontier", "compare", "hurry"))["STUDENT_ID"] == student
+    assert run(name, student, skip=("crops", "frontier", "compare", "hurry"))["STUDENT_ID"] == student
 
 
 @pytest.mark.slow
