@@ -15,7 +15,7 @@ def test_lab_serves_the_working_copy_on_loopback_behind_a_token(tmp_path):
         welcome = f"{server['url']}api/contents/00_welcome.ipynb"
         with pytest.raises(urllib.error.HTTPError, match="403"):
             direct.open(welcome)
-        assert b"Learning at the Table" in direct.open(f"{welcome}?token={server['token']}").read()
+        assert b"# 00. " in direct.open(f"{welcome}?token={server['token']}").read()
     assert "/lab/tree/00_welcome.ipynb?token=" in (tmp_path / "lab.log").read_text()
 
 

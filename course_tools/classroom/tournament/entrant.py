@@ -54,7 +54,7 @@ class Entrant:
         self.agent: Any = None
         self.earlier: tuple[truco.View, ...] = ()
         self.borrowed = ""
-        self.wastebasket = sys.stdout = sys.stderr = Wastebasket()  # type: ignore[assignment]
+        self.wastebasket = sys.stdout = sys.stderr = Wastebasket()
         sys.addaudithook(self._notice)
 
     def load(self, code: str, saved: bytes) -> None:
