@@ -2,6 +2,7 @@
 
 import base64
 import html
+from functools import partial
 
 import cv2
 import ipywidgets as widgets
@@ -26,7 +27,7 @@ STYLE = """<style>
 .mahjong-tile.drawn { margin-left: 14px; }
 .mahjong-tile .widget-html { position: relative; pointer-events: none; margin: 0; }
 .mahjong-tile img { display: block; }
-.course-frame .mahjong-tile .jupyter-button { position: absolute; width: 100%; height: 100%; margin: 0;
+.course-frame .mahjong-tile .jupyter-button { position: absolute; left: 0; top: 0; margin: 0;
   padding: 0; color: transparent; background: none; }
 .mahjong-ranking td, .mahjong-ranking th { padding: 2px 10px; text-align: left; vertical-align: middle; }
 .mahjong-ranking img { display: block; }
@@ -42,7 +43,8 @@ class DiscardTrainer(Frame):
         self.rng = np.random.default_rng(None if seed is None else whole_number("seed", seed))
         self.asked = self.right = 0
         self.row, self.verdict, self.ranking = widgets.HBox(), widgets.HTML(), widgets.HTML()
-        self.buttons = [self.button("", lambda place=place: self.discard(place)) for place in range(14)]  # type: ignore[misc]
+        whole = {"width": "100%", "height": "100%"}  # Of the tile, however long its name is.
+        self.buttons = [self.button("", partial(self.discard, place), layout=whole) for place in range(14)]
         self.faces = [widgets.HTML() for _ in self.buttons]
         self.slots = [
             widgets.Box(pair).add_class("mahjong-tile") for pair in zip(self.buttons, self.faces, strict=True)

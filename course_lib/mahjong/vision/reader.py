@@ -9,7 +9,7 @@ from course_lib.mahjong.notation import HAND_SIZES
 from course_lib.mahjong.vision import doubts
 from course_lib.mahjong.vision.faces import Face, find_faces, group_rows, mended, split
 from course_lib.mahjong.vision.images import Source, load_image
-from course_lib.mahjong.vision.layout import Layout
+from course_lib.mahjong.vision.layout import RIVER, Layout
 from course_lib.mahjong.vision.matching import Templates, face_ink, pooled
 from course_lib.mahjong.vision.reading import NoHandFound, Reading
 from course_lib.mahjong.vision.rows import Row
@@ -109,6 +109,9 @@ def _read(
             _glance(image, inked, sets)[0] > LIKE_TILES for inked in map(_typical, rivals) if inked
         )
         rivalled |= any(layout.is_above(other.faces) for other in passed_over)
+        if rivalled and len(slots) <= RIVER and not layout.plainly_melds:
+            passed_over.append(row)  # Short, outdone and without melds: a river.
+            continue
         return doubts.judge(row, slots, layout, templates.complete, rivalled)
     return None
 
