@@ -16,6 +16,9 @@ STYLE = """<style>
 .course-frame .jupyter-button:disabled { opacity: 0.35; }
 .course-title { font-weight: 600; font-size: 1.15em; }
 .course-error { border-left: 4px solid #D55E00; padding: 2px 8px; }
+.course-frame.jupyter-widgets-disconnected::before { border-left: 4px solid #D55E00; padding: 2px 8px;
+  content: "The kernel has stopped or restarted. Run the cells again, down to this one, to use it."; }
+.course-frame.jupyter-widgets-disconnected > * { opacity: 0.4; pointer-events: none; }
 </style>"""
 
 

@@ -33,13 +33,11 @@ class Lab:
         self.page.wait_for_function(f"{PANEL}?.context?.path === {json.dumps(name)}")
         self.page.wait_for_function(f"{PANEL}.sessionContext.session?.kernel?.status === 'idle'")
 
-    def command(self, name, **arguments):
-        self.page.evaluate(
-            "([name, args]) => window.jupyterapp.commands.execute(name, args).then(() => 0)",
-            [name, arguments],
-        )
+    def command(self, name, wait=True):
+        done = ".then(() => 0)" if wait else " && 0"
+        self.page.evaluate(f"name => window.jupyterapp.commands.execute(name){done}", name)
 
-    def run(self, code):
+    def run(self, code, wait=True):
         """Run this code as a notebook of one cell, and give the page."""
         name = f"scratch{len(list(self.folder.glob('scratch*')))}.ipynb"
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
@@ -48,7 +46,7 @@ class Lab:
             self.folder / name,
         )
         self.open(name)
-        self.command("notebook:run-all-cells")
+        self.command("notebook:run-all-cells", wait)
         return self.page
 
 
