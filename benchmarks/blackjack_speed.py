@@ -72,9 +72,8 @@ def main() -> None:
         "simulate, two threads": lambda: simulate(chart, SHOE_GAME, 80_000_000, threads=2).n,
     }
     rates = race({**peers, **ours}, "hands")
-    print(
-        f"two threads over one: {estimate_mean(rates['simulate, two threads'] / rates['simulate, one thread']):.2f}"
-    )
+    speed_up = rates["simulate, two threads"] / rates["simulate, one thread"]
+    print(f"two threads over one: {estimate_mean(speed_up):.2f}")
 
     new_rules = [
         Rules(hit_soft_17=h17, surrender=surrender, resplit_aces=True)

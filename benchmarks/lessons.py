@@ -1,7 +1,7 @@
 """The time and memory of every lesson: python -m benchmarks.lessons [PART OF A NAME ...]
 
-Each runs top to bottom in a new kernel. The peer is a notebook that only imports torch. Run it after the tests,
-so that the games are already compiled. The exit status is 1 if a lesson is over a limit.
+Each runs top to bottom in a new kernel. The peer is a notebook that only imports torch. Run it after the
+tests, so that the games are already compiled. The exit status is 1 if a lesson is over a limit.
 """
 
 import sys

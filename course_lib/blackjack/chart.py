@@ -52,7 +52,7 @@ class Chart:
         """The greedy chart of a table of action values, indexed [state, action] as `states` numbers them."""
         legal = legal_actions(rules)
         values = np.where(legal, np.ravel(values)[: legal.size].reshape(legal.shape), -np.inf)
-        cells = {}
+        cells: dict[Cell, str] = {}
         for row in rows_for(rules):
             for column, upcard in enumerate(UPCARDS):
                 first = values[FIRST, row, column]
@@ -86,7 +86,7 @@ class Chart:
         """A copy with these cells changed. A row that was absent is first filled in as it was played."""
         changed = dict(chart_text.read_cell(cell, code) for cell, code in changes.items())
         filled = {(kind, n, up): self[kind, n, up] for kind, n, _ in changed for up in UPCARDS}
-        return Chart(self._codes | filled | changed)
+        return Chart(dict((self._codes | filled | changed).items()))
 
     def __getitem__(self, cell: Cell) -> str:
         kind, number, upcard = chart_text.read_place(cell)

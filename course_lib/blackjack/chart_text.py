@@ -95,7 +95,7 @@ def read_file(path: PathLike) -> dict[Cell, str]:
         require_complete(codes)
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{Path(path).name}: {error}") from None
-    return dict(codes.items())  # type: ignore[arg-type]
+    return dict(codes.items())
 
 
 def _split(text: str) -> list[list[str]]:

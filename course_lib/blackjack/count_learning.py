@@ -49,7 +49,7 @@ def learn_counter(
     tags: Sequence[float] = (effects / -effects[9]).tolist()  # A ten counts -1, as in Hi-Lo.
     means, visits = counting.try_actions(tags, basic, rules, hands, 3 * seed + 1)
     values, slopes = fit_lines(means, visits)
-    charts = [chart_at(count, values, slopes, visits, basic, rules) for count in COUNTS]
+    charts = [chart_at(count, values, slopes, visits, basic, rules) for count in COUNTS.tolist()]
     insures = COUNTS[values[INSURANCE, 1] + slopes[INSURANCE, 1] * COUNTS > 0]
     counter = Counter(tags, [1.0] * len(COUNTS), charts, insures.min(initial=COUNTS[-1] + 1))
     bets = fit_bets(counting.play(counter, rules, hands // 4, 3 * seed + 2), top_bet)

@@ -42,7 +42,7 @@ class WithFeatures(VectorWrapper):
         self.single_observation_space = spaces.Box(-np.inf, np.inf, encode(every_state()[:1]).shape[1:])
         self.observation_space = batch_space(self.single_observation_space, envs.num_envs)
 
-    def reset(self, **options: Any) -> tuple[np.ndarray, dict[str, Any]]:  # type: ignore[override]
+    def reset(self, **options: Any) -> tuple[np.ndarray, dict[str, Any]]:
         """Deal at every table, and encode what is seen."""
         observations, info = self.env.reset(**options)
         return self.encode(observations), info

@@ -49,7 +49,7 @@ class Game:
         seed: int | None = None,
         top: Iterable[CardLike] = (),
     ) -> None:
-        if not isinstance(bankroll, Real) or math.isnan(bankroll) or bankroll < 0:
+        if not isinstance(bankroll, float | Real) or math.isnan(bankroll) or bankroll < 0:
             raise ValueError(f"bankroll must be a number of chips, 0 or more, not {bankroll!r}.")
         self.rules = checked(rules)
         self.bankroll: float = bankroll  # Chips in the player's hand; a bet leaves it when it is placed.

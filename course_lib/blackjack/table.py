@@ -35,7 +35,7 @@ class Table(Frame):
     ) -> None:
         super().__init__("Blackjack")
         self.game = Game(rules, seed=seed, top=top)
-        self.agents = {**(agents or {}), "basic strategy": solve(rules), **baselines(seed)}
+        self.agents: dict[str, Player] = {**(agents or {}), "basic strategy": solve(rules), **baselines(seed)}
         self.rounds, self.given_away, self.remark = 0, 0.0, ""
 
         self.felt, self.advice = widgets.HTML(), widgets.HTML()

@@ -1,6 +1,7 @@
 """Muon (Jordan and others, 2024), an optimiser for the weight matrices of hidden layers.
 
-`torch.optim.Muon` does the same in bfloat16, which many laptops' processors can only imitate, slowly.
+`torch.optim.Muon` does the same in bfloat16, which many laptops' processors can only imitate, slowly, and
+it takes no convolutions.
 """
 
 from collections.abc import Iterable
@@ -21,10 +22,16 @@ def orthogonalise(matrix: Tensor) -> Tensor:
 
 
 class Muon(torch.optim.Optimizer):
-    """Momentum that steps as far in rare directions as in common ones. `lr` is on Adam's scale."""
+    """Momentum that steps as far in rare directions as in common ones.
 
-    def __init__(self, matrices: Iterable[Tensor], lr: float = 1e-3) -> None:
-        super().__init__(matrices, {"lr": lr, "momentum": 0.9, "weight_decay": 0.05})
+    With `like_adam`, a step moves each weight about as far as Adam's would at the same `lr`.
+    """
+
+    def __init__(
+        self, matrices: Iterable[Tensor], lr: float = 1e-3, weight_decay: float = 0.05, like_adam: bool = True
+    ) -> None:
+        super().__init__(matrices, {"lr": lr, "momentum": 0.9, "weight_decay": weight_decay})
+        self.like_adam = like_adam
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
@@ -33,6 +40,7 @@ class Muon(torch.optim.Optimizer):
             for weights in group["params"]:
                 memory = self.state[weights].setdefault("momentum", torch.zeros_like(weights))
                 memory.lerp_(weights.grad, 1 - group["momentum"])
-                direction = orthogonalise(weights.grad.lerp(memory, group["momentum"]))
+                direction = orthogonalise(weights.grad.lerp(memory, group["momentum"]).flatten(1))
+                size = 0.2 * max(direction.shape) ** 0.5 if self.like_adam else 1
                 weights.mul_(1 - group["lr"] * group["weight_decay"])
-                weights.sub_(direction, alpha=0.2 * group["lr"] * max(weights.shape) ** 0.5)
+                weights.sub_(direction.reshape(weights.shape), alpha=size * group["lr"])

@@ -107,7 +107,7 @@ class Learner(nn.Module):
                 for optimiser in self.optimisers:
                     optimiser.step()
 
-        self.updates += 1
+        self.updates.add_(1)
         share = 1 / (1 + settings.averaging * (self.updates.item() - 1))
         for mean, weights in zip(self.average.parameters(), self.actor.parameters(), strict=True):
             mean.lerp_(weights.detach(), share)

@@ -18,7 +18,7 @@ Profile = dict[tuple[int, int], int]  # (melds, pairs): the tiles lacking for th
 def targets(ranks: int, melds: int, pairs: int) -> np.ndarray:
     """Every way for one suit to hold these melds and pairs, as rows of counts. Honours have 7 ranks."""
     single = np.eye(ranks, dtype=np.int8)
-    runs = single[:-2] + single[1:-1] + single[2:] if ranks == 9 else []
+    runs = single[:-2] + single[1:-1] + single[2:] if ranks == 9 else single[:0]
     chosen = itertools.combinations_with_replacement([*(3 * single), *runs], melds)
     rows = np.array([sum(some, 2 * pairs * pair) for some in chosen for pair in single])
     return np.unique(rows[rows.max(axis=1) <= 4], axis=0)  # No hand has a fifth copy, or can wait for one.

@@ -3,6 +3,7 @@
 import base64
 import html
 from functools import partial
+from typing import Any
 
 import cv2
 import ipywidgets as widgets
@@ -152,5 +153,5 @@ class ScreenshotReader(Frame):
 
     def _sample(self) -> None:
         self.samples += 1
-        own = {} if self.tiles is None or self.tiles.missing else {"tiles": self.tiles}
+        own: dict[str, Any] = {} if self.tiles is None or self.tiles.missing else {"tiles": self.tiles}
         self.read(random_scene(self.samples, size=(1280, 720), **own).image, f"Sample {self.samples}")

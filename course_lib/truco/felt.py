@@ -13,9 +13,11 @@ STYLE = """<style>
 .truco-felt { background: #1E5A40; color: #FFF; border-radius: 10px; padding: 10px 12px; display: flex;
   flex-wrap: wrap; gap: 8px 16px; justify-content: space-between; }
 .truco-side { flex: 1 1 270px; min-width: 0; overflow-wrap: anywhere; }
-.truco-cards { flex: 0 1 340px; text-align: center; overflow-wrap: anywhere; }
+.truco-cards { flex: 0 1 340px; min-width: 0; text-align: center; overflow-wrap: anywhere; }
 .truco-tricks { display: flex; gap: 8px; justify-content: center; margin-top: 4px; }
-.truco-trick { background: #0003; border-radius: 8px; padding: 3px; width: 100px; font-size: 0.9em; }
+.truco-trick { background: #0003; border-radius: 8px; padding: 3px; width: 100px; min-width: 0;
+  font-size: 0.9em; }
+.truco-trick img, .truco-side svg { max-width: 100%; object-fit: contain; }
 .truco-trick div { white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }
 .truco-place { height: 94px; }
 .truco-story { background: #0003; border-radius: 8px; padding: 0 8px; height: 180px; line-height: 18px;
@@ -40,9 +42,8 @@ def matchsticks(points: int, target: int = 30) -> str:
             f'<g transform="translate({point // 5 * 38 + 10 * (point >= BUENAS)})">'
             f'<path d="M{x1} {y1}L{x2} {y2}" stroke="{wood}" stroke-width="2.6"/>{head}</g>'
         )
-    return (
-        f'<svg width="234" height="33" role="img" aria-label="{words.points(points)}">{"".join(shapes)}</svg>'
-    )
+    size = 'width="234" height="33" viewBox="0 0 234 33"'
+    return f'<svg {size} role="img" aria-label="{words.points(points)}">{"".join(shapes)}</svg>'
 
 
 def crib() -> str:

@@ -76,10 +76,12 @@ class Table(Frame):
             widgets.VBox(pair, layout={"align_items": "center", "padding": "4px 0 0"})
             for pair in zip(self.cards, self._ranks, strict=True)
         ]
-        mine = widgets.VBox(
-            [widgets.HBox(held), self._tanto], layout={"align_items": "center", "flex": "1 0 300px"}
-        )
-        grid = {"grid_template_columns": "repeat(3, 1fr)", "flex": "3 1 380px"}
+        mine = widgets.VBox([row(*held), self._tanto], layout={"align_items": "center", "flex": "1 1 300px"})
+        # Three calls to a row, or fewer in a narrow window.
+        grid = {
+            "grid_template_columns": "repeat(auto-fit, minmax(max(110px, 30%), 1fr))",
+            "flex": "3 1 380px",
+        }
         self.fill(
             widgets.HTML(felt.STYLE + STYLE),
             self.felt,

@@ -87,7 +87,7 @@ class NetworkAgent(TrainedAgent):
             np.array(x.detach().numpy() if hasattr(x, "detach") else x, np.float32) for x in layers
         ]
         self.style, self.floor = one_of("style", style, STYLES), floor
-        if not isinstance(floor, Real) or not 0 <= floor < 1:
+        if not isinstance(floor, float | Real) or not 0 <= floor < 1:
             raise ValueError(f"floor must be a probability under 1, not {floor!r}.")
         widths = [encoding.N_FEATURES, *(bias.size for bias in self.layers[1::2])]
         shapes = [shape for a, b in itertools.pairwise(widths) for shape in ((b, a), (b,))]

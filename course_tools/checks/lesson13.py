@@ -25,6 +25,12 @@ def match_regrets(answer: Callable[[np.ndarray], np.ndarray]) -> str:
             got = answer(np.array(regrets))
         hint = "With no positive regret, play every move equally often." if max(regrets) <= 0 else ""
         expect(f"match_regrets({regrets})", got, cfr.regret_matching(np.array(regrets)), hint=hint)
+    expect(
+        "match_regrets([1, -4, 0])",
+        answer(np.array([1.0, -4.0, 0.0])),
+        [1, 0, 0],
+        ([1 / 3] * 3, "One regret is positive, although their sum is not. Clip them before you add them up."),
+    )
     return "That is all the learning there is in CFR."
 
 

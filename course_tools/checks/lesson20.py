@@ -34,6 +34,8 @@ def name_or_doubt(answer: Callable) -> str:
         ([95.0, 30.0, 90.0, 99.0], None, "Even the nearest is further than 22: something covers this tile."),
         ([40.0, 11.0, 14.0, 70.0], None, "2m and 3m fit almost equally well. Check the runner-up."),
         ([14.0, 70.0, 40.0, 11.0], None, "The runner-up is the second nearest, wherever it is in the list."),
+        ([22.0, 60.0, 70.0, 80.0], "1m", "Exactly 22 is no further than 22."),
+        ([10.0, 20.0, 70.0, 80.0], "1m", "Exactly twice as far is far enough."),
     ]
     for distances, want, why in cases:
         got = answer(np.array(distances), names)

@@ -170,7 +170,7 @@ def _round_return(matchup: Matchup, plays: np.ndarray, splits: dict[int, float])
         total += reach[ACE_TEN] * matchup.rules.natural_pays * (1 - matchup.dealer_natural(ACE_TEN))
         reach[ACE_TEN] = 0
     if matchup.fatal:
-        total -= sum(reach[hand] * matchup.dealer_natural(hand) for hand in TWO_CARDS)
+        total -= sum(reach[hand] * matchup.dealer_natural(int(hand)) for hand in TWO_CARDS)
     for card, value in splits.items():
         pair = hand_number(card, card)
         total += reach[pair] * value

@@ -72,7 +72,7 @@ def deal(table: Round, shoe: Shoe, house: House) -> None:
 
 
 @compiled(forceinline=True)
-def state_of(table: Round) -> int:
+def state_of(table: Round) -> np.int64:
     """The number of the decision at hand."""
     row = PAIR_ROW[table.pair] if table.pair else ROW[table.hand]
     return (np.int64(table.stage) * SHAPE[1] + np.int64(row)) * SHAPE[2] + np.int64(COLUMN[table.upcard])

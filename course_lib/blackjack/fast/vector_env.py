@@ -35,7 +35,7 @@ class BlackjackVectorEnv(VectorEnv):
         self.rules = (
             dataclasses.replace(checked(rules), penetration=0) if exploring_starts else checked(rules)
         )
-        self.single_observation_space = spaces.MultiDiscrete(SIZES)
+        self.single_observation_space = spaces.MultiDiscrete(list(SIZES))
         self.single_action_space = spaces.Discrete(len(ACTIONS))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)

@@ -1,14 +1,12 @@
 """Teaching a network to discard, from records or from the search's opinion of the network's own games."""
 
-from collections.abc import Iterable
-from typing import Any
-
 import numpy as np
 import torch
 from torch import nn
 
 from course_lib.arguments import whole_number
 from course_lib.learning import progress
+from course_lib.learning.muon import Muon
 from course_lib.learning.networks import one_thread
 from course_lib.mahjong.discard.network import NetworkPolicy, SuitNetwork, to_planes
 from course_lib.mahjong.discard.policies import Greedy, Policy, Search
@@ -17,29 +15,6 @@ from course_lib.mahjong.discard.solo import play_solo
 
 BATCH = 256
 SOFTNESS = 0.04  # A discard this much worse than the best gets 1 / e of its share of a label.
-
-
-class Muon(torch.optim.Optimizer):
-    """Momentum whose step for each layer is made orthogonal, so that rare patterns are learned as fast as
-    common ones (Jordan and others, 2024). torch's own Muon takes no convolutions.
-    """
-
-    def __init__(self, weights: Iterable[torch.Tensor], lr: float = 0.03) -> None:
-        super().__init__(weights, {"lr": lr})
-
-    @torch.no_grad()
-    def step(self, closure: Any = None) -> Any:
-        """Move each layer's weights once."""
-        for weight in self.param_groups[0]["params"]:
-            momentum = (
-                self.state[weight].setdefault("momentum", torch.zeros_like(weight)).lerp_(weight.grad, 0.1)
-            )
-            step = weight.grad.lerp(momentum, 0.9).flatten(1)
-            step = step / (step.norm() + 1e-7)
-            for _ in range(5):  # Newton and Schulz's iteration drives every singular value toward 1.
-                square = step @ step.T
-                step = 3.4445 * step + (2.0315 * square @ square - 4.775 * square) @ step
-            weight -= self.param_groups[0]["lr"] * step.reshape(weight.shape)
 
 
 def fit(
@@ -57,7 +32,7 @@ def fit(
     steps, rng, losses = whole_number("steps", steps, least=1), np.random.default_rng(seed), []
     is_layer = {weight: weight.ndim > 1 and len(weight) > 1 for weight in network.parameters()}
     optimisers = {
-        Muon(weight for weight in is_layer if is_layer[weight]): 0.03,
+        Muon((weight for weight in is_layer if is_layer[weight]), weight_decay=0, like_adam=False): 0.03,
         torch.optim.Adam(weight for weight in is_layer if not is_layer[weight]): 0.005,
     }
     with one_thread():

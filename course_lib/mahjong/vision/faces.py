@@ -43,7 +43,7 @@ def paper_mask(grey: np.ndarray, contrast: float = 0.8) -> np.ndarray:
 
 def without_pages(mask: np.ndarray, grey: np.ndarray, longest: int) -> np.ndarray:
     """The mask less its long bright runs. Tiles cut off by a window's edge would merge with a page below."""
-    bright = cv2.bitwise_and(mask, cv2.compare(grey, 0.7 * float(grey[::4, ::4].max()), cv2.CMP_GT))
+    bright = cv2.bitwise_and(mask, cv2.threshold(grey, 0.7 * grey[::4, ::4].max(), 255, cv2.THRESH_BINARY)[1])
     blocks = cv2.erode(bright, np.ones((1, 8), np.uint8))[:, ::8]
     runs = cv2.morphologyEx(
         blocks, cv2.MORPH_OPEN, np.ones((1, longest // 16 * 2 + 1), np.uint8), borderValue=0

@@ -55,7 +55,8 @@ def load_image(source: Source, behind: int = 0, name: str = "The picture") -> np
     Transparent parts show the grey level `behind`. `name` stands for bytes in a refusal.
     """
     if isinstance(source, str | os.PathLike):
-        source, name = read_bytes(source, SIZE_LIMIT), Path(source).name
+        name = Path(source).name
+        source = read_bytes(source, SIZE_LIMIT)
     if isinstance(source, bytes | bytearray | memoryview):
         source = _decode(bytes(source), name)
     if isinstance(source, Image.Image):

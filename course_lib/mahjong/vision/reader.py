@@ -29,7 +29,9 @@ def read_hand(screenshot: Source, tiles: Art | list[Art] | None = None) -> Readi
     `sure` before trusting the result. `NoHandFound` is raised when there is no hand.
     """
     image = load_image(screenshot)
-    arts = TILE_SETS if tiles is None else tiles if isinstance(tiles, list) and tiles else [tiles]
+    arts = TILE_SETS if tiles is None else tiles if isinstance(tiles, list) else [tiles]
+    if not arts:
+        raise ValueError("tiles is an empty list. Give at least one tile set, or None for the course's.")
     sets = pooled(tuple(map(as_tile_set, arts)))
     best = None
     passed_over: list[Row] = []

@@ -63,7 +63,7 @@ class Row:
         self._scale = np.divide(size, (right - left, bottom - top))
         self._origin = (left, top) - FACE_WIDTH / self._scale
         strip = resize(image[top:bottom, left:right], *size)
-        self.strip = cv2.copyMakeBorder(strip, *[FACE_WIDTH] * 4, cv2.BORDER_CONSTANT)
+        self.strip = cv2.copyMakeBorder(strip, *(FACE_WIDTH, FACE_WIDTH) * 2, cv2.BORDER_CONSTANT)
         self.colour = int(cv2.absdiff(strip[..., 1], strip[..., 2]).max()) > 8
         self._ink = to_ink(self.strip)
         self._windows = sliding_window_view(self._ink[INSET:, INSET:], (HEIGHT, WIDTH, 2))[:, :, 0]

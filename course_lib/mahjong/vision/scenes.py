@@ -225,7 +225,7 @@ def _draw_hand(canvas: Canvas, tiles: list[str], look: Look) -> list[Box]:
         box = canvas.tile(tiles[place], x, y, width, height)
         pixels = box.cut(canvas.image)
         if place in look.shining:
-            rows, columns = np.ogrid[0 : 1 : len(pixels) * 1j, 0 : 1 : box.width * 1j]  # type: ignore[misc]
+            rows, columns = np.ogrid[0 : 1 : len(pixels) * 1j, 0 : 1 : box.width * 1j]
             glare = 0.6 * np.exp(-(((rows + columns - rng.uniform(0.4, 1.6)) / 0.2) ** 2))[..., None]
             pixels[:] = pixels + glare * (255 - pixels)
         if place in look.greyed:

@@ -120,7 +120,11 @@ def train(deals: int = DEALS, seed: int = 0) -> TableAgent:
     kept = np.argsort(-visits, kind="stable")[: min(MOST_SAVED, np.count_nonzero(visits))]
     kept = kept[keys[kept].argsort()]
     weights = np.rint(255 * table[kept, TOTAL] / visits[kept, None]).astype(np.uint8)
-    info = {"deals": deals, "seed": seed, "situations": int(np.count_nonzero(keys != NONE))}
-    info["share of visits saved"] = float(visits[kept].sum(dtype=float) / visits.sum(dtype=float))
-    info["cpu seconds"] = round(time.process_time() - started)
+    info = {
+        "deals": deals,
+        "seed": seed,
+        "situations": int(np.count_nonzero(keys != NONE)),
+        "share of visits saved": float(visits[kept].sum(dtype=float) / visits.sum(dtype=float)),
+        "cpu seconds": round(time.process_time() - started),
+    }
     return TableAgent(keys[kept].astype(np.uint32), weights, name="cfr", info=info)

@@ -1,6 +1,6 @@
 """Train a Truco agent.
 
-With no options this makes the champion again, in about fifteen minutes on one core. Stop it when you like: the
+With no options this makes the champion again, in under an hour on one core. Stop it when you like: the
 same command goes on from its last checkpoint, and ends with the same agent. (`cfr` alone starts afresh.)
 """
 

@@ -23,3 +23,11 @@ def test_it_takes_the_steps_of_torchs_own(shape):
 def test_large_and_small_directions_come_out_alike():
     sizes = orthogonalise(torch.diag(torch.tensor([100.0, 10, 1, 0]))).diagonal()
     assert sizes.tolist() == pytest.approx([1, 1, 1, 0], abs=0.35)
+
+
+def test_a_convolution_steps_as_the_matrix_of_its_filters_does():
+    filters, matrix = torch.nn.Parameter(torch.zeros(4, 3, 5)), torch.nn.Parameter(torch.zeros(4, 15))
+    filters.grad, matrix.grad = noise((4, 15), 0).reshape(4, 3, 5), noise((4, 15), 0)
+    Muon([filters, matrix], 0.1, like_adam=False).step()
+    assert torch.equal(filters.flatten(1), matrix)
+    assert torch.linalg.svdvals(matrix).tolist() == pytest.approx([0.1] * 4, abs=0.035)

@@ -192,3 +192,8 @@ def test_real_screenshots_as_taken():
 def test_real_screenshots_meet_every_target():
     scorer = runpy.run_path(str(SHARED / "score_reader.py"))
     assert scorer["shortfalls"](scorer["report"](SHARED / "screenshots")) == []
+
+
+def test_an_empty_list_of_tile_sets_is_refused():
+    with pytest.raises(ValueError, match="empty list"):
+        mahjong.read_hand(np.zeros((360, 640, 3), np.uint8), tiles=[])
