@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import settings
 
@@ -9,6 +11,11 @@ ON_REQUEST = {
     "slow": "add the long runs behind the headline figures",
     "install": "add the tests that install the course in a new environment, which need pip's index",
 }
+
+
+def pytest_configure():
+    # A background job ignores Ctrl-C, and so would the programs that these tests start and then interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):

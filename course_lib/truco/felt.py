@@ -84,7 +84,7 @@ def felt(view: View, names: Sequence[str], their_cards: Sequence[str] | None = N
     theirs = [None] * (3 - len(view.played[other])) if their_cards is None else their_cards
     return (
         f'<div class="truco-felt"><div class="truco-cards">'
-        f'<div style="height:70px">{cards_html(theirs, 66)}</div>'
+        f'<div style="min-height:70px">{cards_html(theirs, 66)}</div>'
         f'<div class="truco-tricks">{"".join(tricks)}</div>'
         f"The tricks are worth <b>{words.points(view.stake)}</b></div>"
         f'<div class="truco-side">{scores}'

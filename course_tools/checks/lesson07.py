@@ -11,7 +11,7 @@ from course_tools.checks.verdicts import exercise, expect, require
 
 @exercise
 def reinforce_loss(answer: Callable) -> str:
-    scores = torch.tensor([[1.0, 3.0], [4.0, 1.0]]).log()  # Chances of 0.25 and 0.75, then 0.8 and 0.2.
+    scores = torch.tensor([[1.0, 3.0], [8.0, 2.0]]).log()  # Chances of 0.25 and 0.75, then 0.8 and 0.2.
     want = -(2 * math.log(0.75) - math.log(0.8)) / 2
     expect(
         "On two decisions, reinforce_loss",

@@ -10,7 +10,7 @@ from course_tools.checks.verdicts import exercise, expect
 
 @exercise
 def chance_of_at_least(answer: Callable) -> str:
-    for total, ways, above, exactly in ((10, 6, 3, 3), (7, 21, 15, 6), (2, 36, 35, 1), (13, 0, 0, 0)):
+    for total, ways, above, exactly in ((7, 21, 15, 6), (10, 6, 3, 3), (2, 36, 35, 1), (13, 0, 0, 0)):
         expect(
             f"chance_of_at_least({total})",
             answer(total),

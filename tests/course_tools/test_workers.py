@@ -82,18 +82,28 @@ def test_no_scheduler_no_workers_and_no_dask(monkeypatch):
         processes_used(cluster=empty.scheduler_address)
 
 
-def test_a_single_worker_still_does_the_work_and_a_loss_is_told():
+def test_a_single_worker_still_does_the_work_and_its_end_is_told():
     with own_cluster(n_workers=1, threads_per_worker=1) as small:
         address = small.scheduler_address
         assert os.getpid() not in processes_used(cluster=address)
-        with workers.spread(cluster=address):
-            with pytest.raises(ValueError, match="ended every worker"):
-                Parallel()([delayed(os._exit)(1)])
-            small.scale(0)
-            waiting = Parallel(return_as="generator")([delayed(time.sleep)(100)])
-            small.close()
-            with pytest.raises(ValueError, match="cluster was lost"):
-                list(waiting)
+        with pytest.raises(ValueError, match="ended every worker"), workers.spread(cluster=address):
+            Parallel()([delayed(os._exit)(1)])
+
+
+def test_a_lost_cluster_is_told():
+    with (
+        own_cluster(n_workers=1, threads_per_worker=1) as small,
+        workers.spread(cluster=small.scheduler_address),
+    ):
+        small.scale(0)
+        deadline = time.monotonic() + 60
+        while small.scheduler.workers:  # A task that landed on the leaving worker would be blamed for its end.
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        waiting = Parallel(return_as="generator")([delayed(time.sleep)(100)])
+        small.close()
+        with pytest.raises(ValueError, match="cluster was lost"):
+            list(waiting)
 
 
 def test_workers_need_the_same_course(cluster, monkeypatch):

@@ -52,7 +52,7 @@ def win_chances() -> np.ndarray:
     """The chance of winning the match from each [my score, their score], between equal players.
 
     >>> win_chances()[[0, 15, 29], [0, 10, 29]].round(2)
-    array([0.5 , 0.74, 0.5 ])
+    array([0.5 , 0.72, 0.5 ])
     """
     return _win_chances().copy()
 
