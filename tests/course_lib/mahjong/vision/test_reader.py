@@ -73,7 +73,7 @@ def test_text_over_a_numeral_is_not_taken_for_a_shine():
     assert reading.doubtful == list(scene.look.overwritten)
 
 
-@pytest.mark.parametrize("seed", [101_048, 101_058, 101_061, 201_211, 401_026, 401_085])
+@pytest.mark.parametrize("seed", [101_048, 101_058, 101_061, 201_211, 401_026, 401_085, 501_012])
 def test_melds_rivers_and_specks_of_ink_are_no_hand(seed):
     with pytest.raises(mahjong.NoHandFound):
         mahjong.read_hand(random_scene(seed, hand=False).image)
