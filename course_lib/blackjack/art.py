@@ -1,5 +1,6 @@
 """Cards and chips, drawn as SVG so that no font is needed for the suits."""
 
+import base64
 import html
 from collections.abc import Iterable
 
@@ -72,7 +73,13 @@ class Cards:
         self.cards, self.caption = as_cards(cards), caption
 
     def _repr_html_(self) -> str:
-        return f"{cards_html(self.cards)}<div>{html.escape(self.caption)}</div>"
+        # Jupyter strips <svg> from a notebook that was run elsewhere, but it keeps an <img>.
+        images = ""
+        for card in self.cards:
+            svg = card_svg(card).replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"')
+            source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+            images += f'<img alt="{card!r}" width="62" src="{source}"> '
+        return f"<div>{images}</div><div>{html.escape(self.caption)}</div>"
 
     def __repr__(self) -> str:
         return " ".join([*map(repr, self.cards), self.caption]).strip()

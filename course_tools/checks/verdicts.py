@@ -2,6 +2,7 @@
 
 import functools
 import html
+import re
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -36,7 +37,8 @@ class Verdict:
     def _repr_html_(self) -> str:
         heading, colour = LOOKS[self.status]
         style = f"border-left:4px solid {colour};padding:4px 10px;white-space:pre-wrap"
-        return f'<div style="{style}"><b>{heading}</b> {html.escape(self.message, quote=False)}</div>'
+        message = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(self.message, quote=False))
+        return f'<div style="{style}"><b>{heading}</b> {message}</div>'
 
 
 def exercise(check: Callable[..., str]) -> Callable[..., Verdict]:

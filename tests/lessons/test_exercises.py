@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from course_tools.checks.verdicts import Verdict
 from tests.lessons.notebooks import LESSONS, exercises
 
 each_exercise = pytest.mark.parametrize(
@@ -36,3 +37,8 @@ def test_likely_mistakes_are_named(exercise):
         verdict = exercise.verdict(exercise.solution.replace(right, wrong))
         assert verdict.status == "wrong", (wrong, verdict)
         assert told in verdict.message, (wrong, verdict)
+
+
+def test_a_verdict_shows_code_as_code_and_the_learners_text_as_text():
+    shown = Verdict("wrong", "It gave '<b>'. Does it `return`?")._repr_html_()
+    assert "It gave '&lt;b&gt;'. Does it <code>return</code>?" in shown

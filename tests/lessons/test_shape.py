@@ -39,6 +39,10 @@ def test_every_figure_is_saved_with_alt_text(path):
     assert "![](" not in prose(path)
 
 
+def test_saved_pictures_show_before_the_notebook_is_trusted(path):
+    assert not [out for out in outputs(path) if "<svg" in out.get("data", {}).get("text/html", "")]
+
+
 def test_every_widget_has_a_picture_beside_it(path):
     cells = read(path).cells
     for index, cell in enumerate(cells):

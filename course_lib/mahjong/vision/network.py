@@ -18,7 +18,10 @@ def tile_network(channels: int = 16) -> nn.Sequential:
     layers: list[nn.Module] = []
     for before, after in ((3, channels), (channels, 2 * channels), (2 * channels, 4 * channels)):
         layers += [nn.Conv2d(before, after, 3, padding=1), nn.MaxPool2d(2), nn.BatchNorm2d(after), nn.ReLU()]
-    return nn.Sequential(*layers, nn.Flatten(), nn.Dropout(0.3), nn.Linear(4 * channels * 4 * 3, len(TILES)))
+    layers += [nn.Flatten(), nn.Dropout(0.3), nn.Linear(4 * channels * 4 * 3, len(TILES))]
+    network = nn.Sequential(*layers)
+    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]  # Faster on a CPU.
+    return network
 
 
 def to_tensor(crops: np.ndarray) -> torch.Tensor:
