@@ -118,7 +118,8 @@ class Row:
         # Across the gap before a drawn tile.
         apart = range(expected + direction * SLACK, expected + direction * (FACE_WIDTH * 2 // 3), direction)
         searches = [(beside, level), (beside[1::2], raised)]
-        if direction > 0 or alone:
+        # Not if a face stands next door: the halves of two like tiles can look like a third.
+        if (direction > 0 or alone) and abs(distance - self.pitch) > SLACK:
             searches.append((apart, level[1:2]))
         if distance < 1.7 * self.pitch:
             searches.append((range(face[0] - 1, face[0] + 2), raised))
