@@ -9,7 +9,7 @@ from course_lib import mahjong
 from course_lib.learning import estimate_rate, progress
 from course_lib.mahjong.vision.scenes import random_scene
 
-FIRST_SEED = 700_000  # The reader was tuned on lower seeds.
+FIRST_SEED = 800_000  # The reader was tuned on lower seeds.
 
 
 def study(scenes: int, first_seed: int = FIRST_SEED) -> Counter[str]:

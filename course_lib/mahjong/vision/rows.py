@@ -145,7 +145,11 @@ class Row:
         # A window half on a tile and half on the cloth can match by luck. Its paper is uneven.
         bands = self.strip[y + INSET : y + INSET + HEIGHT, x : x + FACE_WIDTH, 1].reshape(4, -1)
         papers = np.sort(bands)[:, -FACE_WIDTH // 2]
-        return float(scores.max()) * bool(papers.min() > 0.65 * papers.max()), (x, y)
+        if papers.min() <= 0.65 * papers.max():
+            return 0, (x, y)
+        # So can the grain of a deep-coloured cloth, which is no paper at all.
+        pale = examine(self.strip, [Box(x, y + INSET, FACE_WIDTH, HEIGHT)])
+        return float(scores.max()) * bool(pale), (x, y)
 
     def _around(self, xs: range, ys: range) -> tuple[list[Place], np.ndarray]:
         rows, columns = self._windows.shape[:2]

@@ -18,7 +18,7 @@ from course_lib.truco.trained import TableAgent
 from course_lib.truco.training import scores
 from course_lib.truco.training.abstraction import choices, real_action, situation
 
-DEALS = 50_000_000
+DEALS = 100_000_000
 CHOICES = fast.MAZO
 BLOCK = 100_000
 MOST_SAVED = 250_000  # The other situations almost never come up.

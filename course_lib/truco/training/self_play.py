@@ -53,7 +53,7 @@ _LONG = ppo.Settings((2e-3, 1e-4), entropy_bonus=(0.05, 0.012), trace=0.85, mini
 _SHORT = ppo.Settings(learning_rate=(3e-3, 3e-4), entropy_bonus=(0.14, 0.05), trace=0.6, minibatch=512)
 _HUNTING = dataclasses.replace(_LONG, entropy_bonus=(0.04, 0.002))
 RECIPES = {
-    "champion": Recipe(6_144_000, _LONG, floor=0.15),
+    "champion": Recipe(20_480_000, _LONG, floor=0.15),
     "ppo": Recipe(
         512_000,
         _SHORT,
@@ -138,7 +138,7 @@ class Run:
         """The recipe, the seed and the opponent, as JSON holds them."""
         against = None if self.opponent is None else name_of(self.opponent)
         if isinstance(self.opponent, NetworkAgent):
-            against = f"{against} {hashlib.sha256(self.opponent.layers[0]).hexdigest()[:8]}"
+            against = f"{against} {hashlib.sha256(self.opponent.layers[0].tobytes()).hexdigest()[:8]}"
         about = dataclasses.asdict(self.recipe) | {"seed": self.seed, "opponent": against}
         return json.loads(json.dumps(about))
 

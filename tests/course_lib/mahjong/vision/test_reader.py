@@ -59,6 +59,7 @@ def test_an_open_hand_is_not_confused_with_its_melds(hand):
         pytest.param(200_131, id="a greyed tile under a dialog's hand"),
         pytest.param(300_028, id="two tiles, one raised and barely apart"),
         pytest.param(600_032, id="the halves of two 5s look like a 4s"),
+        pytest.param(700_183, id="a purple cloth looks like a red five"),
         pytest.param(200_051, id="one of two tiles is a lettered blank"),
     ],
 )
