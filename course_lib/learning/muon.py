@@ -40,6 +40,8 @@ class Muon(torch.optim.Optimizer):
             for weights in group["params"]:
                 memory = self.state[weights].setdefault("momentum", torch.zeros_like(weights))
                 memory.lerp_(weights.grad, 1 - group["momentum"])
+                # A dead unit's momentum fades into subnormal numbers, which a processor multiplies slowly.
+                memory.masked_fill_(memory.abs() < 1e-18, 0)
                 direction = orthogonalise(weights.grad.lerp(memory, group["momentum"]).flatten(1))
                 size = 0.2 * max(direction.shape) ** 0.5 if self.like_adam else 1
                 weights.mul_(1 - group["lr"] * group["weight_decay"])

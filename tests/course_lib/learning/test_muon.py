@@ -31,3 +31,12 @@ def test_a_convolution_steps_as_the_matrix_of_its_filters_does():
     Muon([filters, matrix], 0.1, like_adam=False).step()
     assert torch.equal(filters.flatten(1), matrix)
     assert torch.linalg.svdvals(matrix).tolist() == pytest.approx([0.1] * 4, abs=0.035)
+
+
+def test_the_momentum_of_a_dead_unit_reaches_zero():
+    weights = torch.ones(2, 2, requires_grad=True)
+    optimiser = Muon([weights])
+    for step in range(500):
+        weights.grad = torch.tensor([[1.0, 1.0], [step == 0, 0.0]])
+        optimiser.step()
+    assert (optimiser.state[weights]["momentum"] != 0).tolist() == [[True, True], [False, False]]
