@@ -21,7 +21,7 @@ class House(Notice):
 
     def lines(self) -> list[str]:
         """The notice on the table."""
-        courts = " Jacks, queens and kings remain." if self.missing == 10 else ""
+        courts = " Jacks, queens and kings remain, and count 10." if self.missing == 10 else ""
         ties = (
             "A dealer who ends on exactly 22 pushes with every hand that is still waiting. Equal totals push."
             if self.push_22

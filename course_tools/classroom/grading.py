@@ -65,7 +65,7 @@ def _replacing(winner: Record, loser: Record) -> Record:
     """The winner, with a memory of the loser. A result stands for as long as its fingerprint fits."""
     others = {*winner.others, *loser.others} - {winner.file}
     if loser.work != winner.work and _is_notebook(loser.file, loser.work):
-        others.add(loser.file if loser.file != winner.file else f"another {loser.file}")
+        others.add(loser.file if loser.file != winner.file else f"another version of {loser.file}")
     graded = winner if winner.result else loser
     seen = sorted({*winner.seen, *loser.seen})
     return replace(

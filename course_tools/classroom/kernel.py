@@ -35,6 +35,7 @@ ENVIRONMENT = {
 }
 # IPython's own exit() ends the kernel a moment later, and the next cell would take the blame.
 PREAMBLE = "from sys import exit, exit as quit"
+NOT_ATTEMPTED = "Not attempted: it reached a `raise NotImplementedError`."
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ class Kernel:
 def _explain(reply: dict[str, Any]) -> Failure:
     kind, message = reply.get("ename", "Error"), reply.get("evalue", "")
     reasons = {
-        "NotImplementedError": "Not attempted: it reached a `raise NotImplementedError`.",
+        "NotImplementedError": NOT_ATTEMPTED,
         "StdinNotImplementedError": "It asked for input(), and nobody is there to type.",
         "SystemExit": "It called exit().",
         "MemoryError": "It asked for more memory than there is.",

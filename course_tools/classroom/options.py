@@ -24,7 +24,8 @@ def open_class(arguments: argparse.Namespace) -> tuple[Gradebook, Assignment]:
         book.enrol(read_roster(arguments.roster, arguments.id_column))
     if not book.students:
         raise ValueError(
-            f"{book.folder} has no class list. Give --roster, or the --out that you assigned to."
+            f"{book.folder} has no class list. Run this from the folder where you ran `course assign`, "
+            "or give the --out that you assigned to, or a --roster."
         )
     return book, assignment
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from course_tools.classroom.assignment import STUDENT, Assignment, Cell, identify
-from course_tools.classroom.kernel import Failure, Limits, start_kernel
+from course_tools.classroom.kernel import NOT_ATTEMPTED, Failure, Limits, start_kernel
 from course_tools.classroom.work import Merged, Work, Written, merge, refusal, untouched
 
 
@@ -64,6 +64,9 @@ def score(
             points, hidden = 0.0 if place in reasons else cell.points, place in hidden_failures
             scores[cell.grade_id] = Score(points, cell.points, reasons.get(place, ""), hidden=hidden)
         elif place in reasons and not (cell and cell.role == "answer" and untouched(cell, written.source)):
+            supplied = cell and cell.role != "answer" and untouched(cell, written.source)
+            if supplied and (not merged.attempted or reasons[place] == NOT_ATTEMPTED):
+                continue  # It only needed an answer that is missing, as the tests will say.
             name = cell.grade_id if cell and cell.grade_id else f"that begins “{_opening(written.source)}”"
             notes.append(f"The cell {name} did not finish. {reasons[place]}")
     scores = {

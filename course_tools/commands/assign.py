@@ -21,5 +21,7 @@ def run(arguments: argparse.Namespace) -> None:
     for path in hand_out(book, assignment):
         print(f"Kept {path.name}, which has been changed. Delete it to get a new copy.")
     first, students = book.students[0], options.count(len(book.students), "student")
-    print(f"{assignment.name} for {students}, from {first.name or 'the one'} with the id {first.id}.")
+    print(
+        f"{assignment.name} for {students}. The first is {first.name or 'unnamed'}, with the id {first.id}."
+    )
     print(f"The copies are in {book.folder / 'copies'}. Give each student their own.")

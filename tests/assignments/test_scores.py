@@ -24,7 +24,7 @@ def test_the_solution_serves_another_student_too():
 @pytest.mark.parametrize("name", [*GRADED, "capstone"])
 def test_a_blank_earns_nothing(name):
     result = grade(name, blank(name))
-    assert result.status == "blank"
+    assert result.status == "blank" and len(result.notes) == 1
     assert {score.points for score in result.scores.values()} == {0}
 
 

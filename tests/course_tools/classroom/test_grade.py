@@ -154,7 +154,7 @@ def test_which_of_a_student_s_notebooks_counts():
     assert collect("first")[0] == "late"
     assert collect("unnamed", ("mine.ipynb", "a guess"))[0] == "late"
     kept, others = collect("damaged", ("005.ipynb", None))
-    assert (kept, "another 005.ipynb" in others) == ("late", True)
+    assert (kept, "another version of 005.ipynb" in others) == ("late", True)
     assert collect("first/005-2.ipynb")[0] == "second"
 
 
