@@ -63,9 +63,9 @@ def score(
         if cell and cell.role == "test" and cell.points:
             points, hidden = 0.0 if place in reasons else cell.points, place in hidden_failures
             scores[cell.grade_id] = Score(points, cell.points, reasons.get(place, ""), hidden=hidden)
-        elif place in reasons and not (cell and cell.role == "answer" and untouched(cell, written.source)):
-            supplied = cell and cell.role != "answer" and untouched(cell, written.source)
-            if supplied and (not merged.attempted or reasons[place] == NOT_ATTEMPTED):
+        elif place in reasons:
+            unanswered = not merged.attempted or reasons[place] == NOT_ATTEMPTED
+            if cell and untouched(cell, written.source) and (cell.role == "answer" or unanswered):
                 continue  # It only needed an answer that is missing, as the tests will say.
             name = cell.grade_id if cell and cell.grade_id else f"that begins “{_opening(written.source)}”"
             notes.append(f"The cell {name} did not finish. {reasons[place]}")

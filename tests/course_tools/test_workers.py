@@ -97,9 +97,8 @@ def test_a_lost_cluster_is_told():
     ):
         small.scale(0)
         deadline = time.monotonic() + 60
-        while (
-            small.scheduler.workers
-        ):  # A task that landed on the leaving worker would be blamed for its end.
+        # A task that landed on the leaving worker would be blamed for its end.
+        while small.scheduler.workers:
             assert time.monotonic() < deadline
             time.sleep(0.05)
         waiting = Parallel(return_as="generator")([delayed(time.sleep)(100)])

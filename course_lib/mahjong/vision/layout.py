@@ -35,14 +35,21 @@ class Layout:
             for face in alike
             if face.inked and face.rimmed and face.upright and face.size > 1.3 * self.width
         ]
-        # A stretched window changes the shape of a tile on its side, but it keeps an upright one's area.
-        self.on_their_sides = [
-            face
+        # A tile on its side is known by its shape or, since a stretched window changes that, by its area.
+        self.lying = {
+            face.box
+            for face in self.others
+            if face.inked
+            and not face.upright
+            and face.size > 0.75 * self.width
+            and 1.2 * self.width < face.box.width < 2.2 * face.size
+        } | {
+            face.box
             for face in alike
             if face.inked
             and face.box.height < 0.85 * self.height
             and abs(face.box.width * face.box.height / (self.width * self.height) - 1) < 0.15
-        ]
+        }
         self.giants = [face for face in faces if face.inked and face.rimmed and face.size > 3 * self.width]
         self.peers = [
             face
@@ -98,15 +105,7 @@ class Layout:
         x, y, width, height = self.span
         near = Box(x - reach, y - reach, width + 2 * reach, height + 2 * reach)
         touching = [face for face in self.peers if face.box.overlap(near)]
-        lying = {face.box for face in self.on_their_sides} | {
-            face.box
-            for face in self.others
-            if face.inked
-            and not face.upright
-            and face.size > 0.75 * self.width
-            and 1.2 * self.width < face.box.width < 2.2 * face.size
-        }
-        if sum(bool(box.overlap(near)) for box in lying) > 1:
+        if sum(bool(box.overlap(near)) for box in self.lying) > 1:
             return False  # Among melds.
         if count >= 10:
             return True
