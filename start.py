@@ -5,9 +5,9 @@ python3 start.py lab [JupyterLab options]    open the course
 python3 start.py test [--quick] [--slow]     run the tests; --quick skips the notebooks, --slow adds long runs
 python3 start.py setup [--allow-cuda]        only make .venv, with the teachers' and developers' tools too
 python3 start.py VERB ...                    any other verb of the `course` command, such as: play blackjack
-"""
 
-from __future__ import annotations
+On Windows, type py in place of python3.
+"""
 
 import hashlib
 import json
@@ -21,6 +21,10 @@ import sysconfig
 import venv
 from collections.abc import Iterable
 from pathlib import Path
+
+# Before anything that an old Python cannot run. It must still parse the whole file, so there is no `:=` here.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(f"The course needs Python 3.11 or newer, and this is {platform.python_version()}.")
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
@@ -37,14 +41,19 @@ ELSEWHERE = "Use a JupyterHub, Colab or a 64-bit Linux virtual machine instead: 
 
 
 def project() -> dict:
-    import tomllib  # Here, so that an old Python gets main()'s message and not an ImportError.
+    import tomllib  # Here, so that an old Python gets the message above and not an ImportError.
 
     return tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 
 
 def fingerprint() -> str:
     """Changes with the lock, and when the clone is moved, since a venv holds absolute paths."""
-    wanted = [project()["dependencies"], project()["optional-dependencies"], LOCK.read_text(), str(ROOT)]
+    wanted = [
+        project()["dependencies"],
+        project()["optional-dependencies"],
+        LOCK.read_text("utf-8"),
+        str(ROOT),
+    ]
     return hashlib.sha256(json.dumps(wanted).encode()).hexdigest()
 
 
@@ -77,7 +86,7 @@ def pip_install(*arguments: str, quiet: bool = False) -> bool:
 
 def install_torch(allow_cuda: bool) -> None:
     """Install a CPU build: on Linux, PyPI's torch brings several GB of CUDA that the course never uses."""
-    pin = re.findall(r"^torch==\S+", LOCK.read_text(), re.M)[0]
+    pin = re.findall(r"^torch==\S+", LOCK.read_text("utf-8"), re.M)[0]
     if pip_install("--no-index", "--no-deps", pin, quiet=True):
         return
     if sys.platform != "linux" or allow_cuda:
@@ -111,7 +120,8 @@ def setup(allow_cuda: bool = False, extras: Iterable[str] = ("dev",)) -> None:
     wanted = sorted({*had, *extras})
     if made_from == fingerprint() and ("dev" in had or wanted == had):
         return
-    if reason := why_no_wheels():
+    reason = why_no_wheels()
+    if reason:
         sys.exit(f"The course needs PyTorch, which has no build for this machine: {reason}")
     if sys.platform == "win32" and len(str(VENV)) + DEEPEST >= 260:
         print(
@@ -130,8 +140,17 @@ def setup(allow_cuda: bool = False, extras: Iterable[str] = ("dev",)) -> None:
     print("[3/3] Installing JupyterLab and the course", flush=True)
     if not pip_install("--constraint", LOCK.name, "--editable", f".[{','.join(wanted)}]" if wanted else "."):
         sys.exit("The install failed; pip's reason is above. Run the same command to try again.")
+    finish(wanted)
+
+
+def finish(extras: list[str]) -> None:
+    """Adjust what pip has installed, and then mark .venv as complete."""
     hide_nbgrader()
-    STAMP.write_text(" ".join([fingerprint(), *wanted]))
+    # This file leads Python to the clone. It is in UTF-8, but Python 3.11 on Windows reads it in the local
+    # code page, and so is lost in C:\Users\José. The way up from site-packages has no letters in it.
+    for pointer in VENV.glob("Lib/site-packages/*learning_at_the_table.pth"):
+        pointer.write_text("../../..")
+    STAMP.write_text(" ".join([fingerprint(), *extras]))
 
 
 def test_command(arguments: list[str]) -> list[str]:
@@ -145,8 +164,6 @@ def test_command(arguments: list[str]) -> list[str]:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"The course needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     if not arguments or arguments[0] in ("-h", "--help"):
         print(__doc__)
         return 0
@@ -159,11 +176,10 @@ def main(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         sys.exit("\nSet-up was interrupted. Run the same command to start it again.")
     if verb == "setup":
-        print("Ready. Open the course with: python3 start.py lab")
+        print(f"Ready. Open the course with: {'py' if os.name == 'nt' else 'python3'} start.py lab")
         return 0
     if verb == "test":
         os.chdir(ROOT)
-        os.environ["PYTHONUTF8"] = "1"  # The tests' text is UTF-8, which Windows does not assume.
         for library in ("OMP", "OPENBLAS", "MKL"):  # Each core has a process, and more threads only collide.
             os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     command = [str(PYTHON), *(test_command(rest) if verb == "test" else ["-m", "course_tools", *arguments])]

@@ -1,16 +1,16 @@
 """`@compiled` turns a plain numeric function into machine code with numba, and keeps it on disk."""
 
 import ast
-import contextlib
 import functools
 import hashlib
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numba
 import platformdirs
+
+from course_lib.files import can_write_in
 
 LIBRARY = Path(__file__).parent
 
@@ -20,27 +20,29 @@ def compiled(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     if function is None:
         return functools.partial(compiled, **options)
     file = Path(function.__code__.co_filename)
-    if not file.is_file():  # A notebook's cell.
-        return numba.njit(nogil=True, **options)(function)
     users_choice = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    folder = Path(users_choice or _cache_folder(file.parent)) / f"numba-{_digest(file)}"
+    folder = _cache_folder(file, users_choice)
+    if folder is None:  # Compile anew in each session.
+        return numba.njit(nogil=True, **options)(function)
     numba.config.CACHE_DIR = str(folder)  # type: ignore[attr-defined]
     try:
         return numba.njit(cache=True, nogil=True, **options)(function)
-    except RuntimeError:  # No folder can be written: compile anew in each session.
-        return numba.njit(nogil=True, **options)(function)
     finally:
         numba.config.CACHE_DIR = users_choice  # type: ignore[attr-defined]
 
 
 @functools.cache
-def _cache_folder(package: Path) -> Path:
-    """Beside the sources or, in a read-only install, with the user's own caches."""
-    beside = package / "__pycache__"
-    with contextlib.suppress(OSError):
-        beside.mkdir(exist_ok=True)
-    # numba would fall back to this folder too, but without the digest, and so run old code after an update.
-    return beside if os.access(beside, os.W_OK) else platformdirs.user_cache_path("numba", appauthor=False)
+def _cache_folder(file: Path, users_choice: str) -> Path | None:
+    """Where the user says; or beside the sources; or, in a read-only install, with the user's own caches."""
+    if not file.is_file():  # A notebook's cell.
+        return None
+    places = [file.parent / "__pycache__", platformdirs.user_cache_path("numba", appauthor=False)]
+    if users_choice:
+        places = [Path(users_choice)]
+    # numba must be given a folder that it can write. Left to find another, it would drop the digest, and so
+    # run old code after an update. On Windows it would hang.
+    folders = (place / f"numba-{_digest(file)}" for place in places)
+    return next(filter(can_write_in, folders), None)
 
 
 @functools.cache

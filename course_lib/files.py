@@ -7,16 +7,23 @@ import os
 import re
 import secrets
 import shutil
-import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import charset_normalizer
 
 PathLike = str | os.PathLike[str]
+T = TypeVar("T")
 
-DRAFT = ".{}.part"
 HEADER_WITHIN = 30  # Rows of titles and notes may come before a table's header.
+
+WINDOWS = os.name == "nt"
+PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 2)  # Seconds between tries at a file that is held.
+LONGEST_PATH = 240  # Windows stops at 260 characters, and a draft's name may need twenty more.
+# Windows takes these for devices or for streams inside a file, or else changes or refuses them.
+BAD_NAME = re.compile(r'[<>:"|?*\0-\x1f]|[^.][. ]+$|^(con|prn|aux|nul|com[1-9]|lpt[1-9]) *(\.|$)', re.I)
 
 
 def write_atomically(path: PathLike, content: bytes | str) -> None:
@@ -24,22 +31,41 @@ def write_atomically(path: PathLike, content: bytes | str) -> None:
 
     The file keeps its permissions, and a symbolic link keeps pointing to it.
     """
-    file = Path(os.path.realpath(Path(path).expanduser()))
-    draft = file.parent / DRAFT.format(secrets.token_hex(6))
+    file = _destination(path)
+    draft = file.parent / _draft_name()
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         try:
             with open(draft, "xb") as stream:
-                with contextlib.suppress(OSError):  # A new file, or a drive that has no permissions.
-                    shutil.copymode(file, draft)
+                if not WINDOWS:  # Its one mode is read-only, and such a draft could not be deleted.
+                    with contextlib.suppress(OSError):  # A new file, or a drive that has no permissions.
+                        shutil.copymode(file, draft)
                 stream.write(content.encode() if isinstance(content, str) else content)
                 stream.flush()
                 os.fsync(stream.fileno())
-            os.replace(draft, file)
+            patiently(lambda: os.replace(draft, file))
         finally:
-            draft.unlink(missing_ok=True)
+            patiently(lambda: draft.unlink(missing_ok=True))
     except OSError as error:
-        raise _cannot_write(path, error.strerror) from None
+        raise _refused(path, error) from None
+
+
+def delete(path: Path) -> None:
+    """Delete the file, if it is there."""
+    try:
+        patiently(lambda: path.unlink(missing_ok=True))
+    except OSError as error:
+        raise ValueError(f"Cannot delete {path}: {error.strerror}. Is it open in another program?") from None
+
+
+def patiently(action: Callable[[], T]) -> T:
+    """Do this to a file. On Windows a virus scanner or OneDrive may hold it for a moment, so try again."""
+    for pause in PAUSES if WINDOWS else ():
+        try:
+            return action()
+        except PermissionError:
+            time.sleep(pause)
+    return action()
 
 
 def check_output(path: PathLike, *inputs: PathLike | None, folder: bool = False) -> None:
@@ -47,7 +73,7 @@ def check_output(path: PathLike, *inputs: PathLike | None, folder: bool = False)
 
     With `folder=True` the output is a folder to write files in.
     """
-    place = Path(os.path.realpath(Path(path).expanduser()))
+    place = _destination(path)
     try:
         with contextlib.suppress(FileNotFoundError):
             place.stat()  # From Python 3.14, `exists` is silent about a name that no file can have.
@@ -58,16 +84,74 @@ def check_output(path: PathLike, *inputs: PathLike | None, folder: bool = False)
                 raise _cannot_write(path, "that would overwrite this command's own input")
         if place.exists() and place.is_dir() != folder:
             raise _cannot_write(path, "it is a file" if folder else "it is a folder")
-        above = [place, *place.parents] if folder else place.parents
-        tempfile.TemporaryFile(dir=next(each for each in above if each.exists())).close()
+        if WINDOWS and place.is_file():  # It replaces no file that is read-only, or open in another program.
+            os.close(patiently(lambda: os.open(place, os.O_WRONLY)))
+        _rehearse(place / _draft_name() if folder else place)
     except OSError as error:
-        raise _cannot_write(path, error.strerror) from None
+        raise _refused(path, error) from None
+
+
+def can_write_in(folder: PathLike) -> bool:
+    """Whether files can be made in this folder, which need not exist yet."""
+    try:
+        check_output(folder, folder=True)
+    except ValueError:
+        return False
+    return True
 
 
 def check_new(path: PathLike, replace: bool) -> None:
     """Refuse to write over a result that took long to make, unless the user has asked for that."""
     if not replace and os.path.lexists(Path(path).expanduser()):
         raise ValueError(f"{path} already exists. Choose another --out, or add --replace to write over it.")
+
+
+def _destination(path: PathLike) -> Path:
+    """Where the path leads, through any links."""
+    given = Path(path).expanduser()
+    for name in given.relative_to(given.anchor).parts:
+        if WINDOWS and BAD_NAME.search(name):
+            raise _cannot_write(path, f"Windows allows no file or folder to be named {name!r}")
+    return Path(os.path.realpath(given))
+
+
+def _draft_name() -> str:
+    return f".{secrets.token_hex(6)}.part"
+
+
+def _rehearse(file: Path) -> None:
+    """Make a file like this one, with any missing folders, under a made-up name as long. Then remove it.
+
+    Only trying can tell. On Windows `os.access` ignores access lists, and `tempfile`, which trusts it, would
+    go on trying for hours.
+    """
+    nearest = next((folder for folder in file.parents if folder.exists()), Path(file.anchor))
+    first, *rest = file.relative_to(nearest).parts or [""]
+    stand_in = nearest / _draft_name().ljust(len(first), "x")
+    if not rest:
+        stand_in.touch(exist_ok=False)
+        patiently(stand_in.unlink)
+        return
+    stand_in.mkdir()
+    try:
+        trial = stand_in.joinpath(*rest)
+        trial.parent.mkdir(parents=True, exist_ok=True)
+        trial.touch()
+    finally:
+        patiently(lambda: shutil.rmtree(stand_in))
+
+
+def _refused(path: PathLike, error: OSError) -> ValueError:
+    """Windows' own words for these two causes do not name them."""
+    place = _destination(path)
+    if WINDOWS and isinstance(error, PermissionError) and os.path.isfile(place):
+        return ValueError(
+            f"Cannot write {path}: it is open in another program, or read-only. "
+            "Close it, or choose another path."
+        )
+    if WINDOWS and isinstance(error, FileNotFoundError) and len(str(place)) > LONGEST_PATH:
+        return _cannot_write(path, "the whole path is too long for Windows")
+    return _cannot_write(path, error.strerror)
 
 
 def _cannot_write(path: PathLike, why: str | None) -> ValueError:
@@ -80,7 +164,7 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
     if path.is_dir():
         raise ValueError(f"{path} is a folder. Give the path of a file.")
     try:
-        with open(path, "rb") as file:
+        with patiently(lambda: open(path, "rb")) as file:
             too_large = os.fstat(file.fileno()).st_size > limit
             content = b"" if too_large else file.read(limit + 1)
     except OSError as error:

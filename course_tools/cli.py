@@ -12,6 +12,7 @@ import os
 import pkgutil
 import sys
 from types import ModuleType
+from typing import TextIO
 
 from course_tools import commands
 
@@ -30,7 +31,7 @@ def add_verbs(parser: argparse.ArgumentParser, package: ModuleType) -> None:
 
 
 class _Output(io.TextIOWrapper):
-    """Standard output whose reader may leave early, as `head` does. The command's work still goes on."""
+    """Output whose reader may leave early, as `head` does. The command's work still goes on."""
 
     def write(self, text: str) -> int:
         try:
@@ -43,8 +44,19 @@ class _Output(io.TextIOWrapper):
         return len(text)
 
 
+def _output_for(stream: TextIO) -> _Output:
+    # Into a file or a pipe, Windows would write its local code page, which has no suits and few names.
+    encoding = "utf-8" if sys.platform == "win32" else stream.encoding
+    file = open(stream.fileno(), "wb", closefd=False)  # noqa: SIM115
+    return _Output(file, encoding, "replace")  # Elsewhere too, not every terminal can print a suit.
+
+
 def main(argv: list[str] | None = None) -> int:
     """Run one verb. Bad input ends in a one-line reason and exit status 2."""
+    if sys.stdout is sys.__stdout__ and sys.stdout is not None:
+        sys.stdout = _output_for(sys.stdout)
+    if sys.stderr is sys.__stderr__ and sys.stderr is not None:
+        sys.stderr = _output_for(sys.stderr)
     parser = argparse.ArgumentParser(prog="course", description="Learning at the Table")
     add_verbs(parser, commands)
     arguments, others = parser.parse_known_args(argv)
@@ -52,9 +64,6 @@ def main(argv: list[str] | None = None) -> int:
         arguments.passed_on = others
     elif others:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
-    if sys.stdout is sys.__stdout__ and sys.stdout is not None:
-        # Not every console can print a suit.
-        sys.stdout = _Output(open(sys.stdout.fileno(), "wb", closefd=False), sys.stdout.encoding, "replace")  # noqa: SIM115
     try:
         return arguments.run(arguments) or 0
     except ValueError as error:

@@ -5,12 +5,12 @@ import os
 import platform
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from course_lib import paths
+from course_lib.files import can_write_in
 from course_tools import PROJECT
 
 OK, NOTE, FAULT = "ok", "note", "FAULT"
@@ -18,6 +18,7 @@ LIBRARIES = (
     "numpy scipy pandas matplotlib numba torch cv2 gymnasium pettingzoo riichienv anywidget jupyterlab"
 )
 MEMORY = 3e9  # A lesson takes up to 2 GB, and the browser needs some too.
+PATIENCE = 300  # Seconds for a check. A virus scanner can make the first loading of a library very slow.
 PIP = f'"{sys.executable}" -m pip'
 AFRESH = (
     "Delete .venv and run start.py again, or install the course again in a new environment."
@@ -81,7 +82,7 @@ for name in {LIBRARIES.split()}:
     tried, failure = _python(code)
     if not failure:
         return Finding(OK, "all load")
-    name, remedy = tried.split()[-1], AFRESH
+    name, remedy = ["Python", *tried.split()][-1], AFRESH
     if name == "cv2":
         wanted = "opencv-python-headless" if sys.platform == "linux" else "opencv-python"
         remedy = (
@@ -170,14 +171,9 @@ def widgets() -> Finding:
 
 def lessons(folder: Path) -> Finding:
     """Whether work can be saved in the learner's folder, and no file there hides a library."""
-    nearest = next(
-        place for place in (folder.absolute(), *folder.absolute().parents) if os.path.exists(place)
-    )
-    try:
-        tempfile.TemporaryFile(dir=nearest).close()
-    except OSError as error:
+    if not can_write_in(folder):
         return Finding(
-            FAULT, f"cannot be saved in {nearest} ({error.strerror})", "Choose a folder with --dir."
+            FAULT, f"cannot be saved in {folder}", "Choose a folder that you can write, with --dir."
         )
     taken = {*sys.stdlib_module_names, *LIBRARIES.split(), "course_lib", "course_tools"}
     for path in sorted([*folder.glob("*.py"), *folder.glob("primers/*.py")]):
@@ -207,13 +203,18 @@ def _installed(name: str) -> str | None:
 
 def _python(code: str, *arguments: str) -> tuple[str, str]:
     """What the code printed, and why it failed, if it did."""
-    done = subprocess.run(
+    with subprocess.Popen(
         [sys.executable, "-P", "-X", "utf8", "-c", code, *arguments],
         stdin=subprocess.DEVNULL,
-        capture_output=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="replace",
-        timeout=600,
-    )
-    reason = (done.stderr.strip().splitlines() or [f"it crashed with status {done.returncode}"])[-1]
-    return done.stdout.strip(), reason if done.returncode else ""
+    ) as process:
+        try:
+            printed, errors = process.communicate(timeout=PATIENCE)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            printed, errors = process.communicate()[0], f"it was still not done after {PATIENCE} s"
+    reason = (errors.strip().splitlines() or [f"it crashed with status {process.returncode}"])[-1]
+    return printed.strip(), reason if process.returncode else ""

@@ -12,7 +12,7 @@ import os
 from pathlib import Path
 
 from course_lib import paths
-from course_lib.files import write_atomically
+from course_lib.files import can_write_in, write_atomically
 
 RECORD = ".course-lessons.json"
 VERSION = 1
@@ -22,7 +22,7 @@ def usual_folder() -> Path:
     """This folder if it is a copy; or else a clone's `my_lessons`, the one copy here, or `./my_lessons`."""
     if os.path.isfile(RECORD):
         return Path.cwd()
-    if paths.IN_CLONE and os.access(paths.ROOT, os.W_OK):
+    if paths.IN_CLONE and can_write_in(paths.ROOT):
         return paths.ROOT / "my_lessons"
     copies = [Path(record).parent for record in glob.glob(os.path.join("*", RECORD))]
     return Path.cwd() / (copies[0] if len(copies) == 1 else "my_lessons")

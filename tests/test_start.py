@@ -1,8 +1,11 @@
 """start.py, with pip and venv replaced by stand-ins, and the two lists of pins."""
 
+import ast
 import json
+import runpy
 import shutil
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -102,9 +105,26 @@ def test_a_machine_with_wheels_is_let_through(monkeypatch, machine_is):
 def test_a_long_windows_path_gets_a_warning(machine, monkeypatch, capsys, folder, warned):
     pretend(monkeypatch, "win32", "win-amd64")
     monkeypatch.setattr(start, "VENV", folder)
-    monkeypatch.setattr(start, "hide_nbgrader", lambda: None)
+    monkeypatch.setattr(start, "finish", lambda extras: None)
     start.setup()
     assert ("long path" in capsys.readouterr().out) == warned
+
+
+def test_an_old_python_gets_a_message_before_anything_that_it_cannot_run(monkeypatch):
+    statements = ast.parse(Path(start.__file__).read_bytes(), feature_version=(3, 6)).body[1:]
+    first = next(each for each in statements if not isinstance(each, ast.Import | ast.ImportFrom))
+    assert "version_info" in ast.unparse(first)
+    monkeypatch.setattr(sys, "version_info", (3, 8, 10))
+    with pytest.raises(SystemExit, match=r"needs Python 3\.11"):
+        runpy.run_path(start.__file__)
+
+
+def test_on_windows_the_way_to_the_clone_does_not_spell_its_path(machine):
+    pointer = start.VENV / "Lib/site-packages/_editable_impl_learning_at_the_table.pth"
+    pointer.parent.mkdir(parents=True)
+    pointer.write_text("C:/Users/Álvaro/course", encoding="utf-8")
+    start.setup()
+    assert (pointer.parent / pointer.read_text("ascii")).samefile(start.ROOT)
 
 
 def locked():

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from course_lib.files import PathLike, decode, read_bytes, write_atomically
+from course_lib.files import PathLike, decode, patiently, read_bytes, write_atomically
 from course_lib.truco.match import Match
 from course_lib.truco.rules import Rules
 
@@ -53,7 +53,7 @@ def append_match(
     path = Path(path).expanduser()
     prepare_log(path)
     try:
-        with open(path, "a+b") as file:
+        with patiently(lambda: open(path, "a+b")) as file:
             file.seek(max(file.tell() - 1, 0))
             cut_off = file.read(1) not in (b"", b"\n")
             file.write(b"\n" * cut_off + line.encode())

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from course_lib import paths
-from course_lib.files import check_output, write_atomically
+from course_lib.files import check_output, delete, write_atomically
 
 RECORD = ".course-site.json"
 VERSION = 1
@@ -29,7 +29,7 @@ def fill(folder: Path, files: dict[str, bytes]) -> None:
         write_atomically(folder / name, content)
     for file in list(folder.rglob("*")):  # From the folder and not the record, which could name any path.
         if file.relative_to(folder).as_posix() in before - files.keys() and file.is_file():
-            file.unlink()
+            delete(file)
     _record(folder, files)
 
 

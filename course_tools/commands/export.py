@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     options.need_extra()
-    from course_lib.files import check_output, write_atomically
+    from course_lib.files import check_output, delete, write_atomically
     from course_tools.classroom import packing
     from course_tools.classroom.gradebook import continuity, exporting, policy, sheet, timing
     from course_tools.classroom.gradebook.settling import Judge
@@ -96,6 +96,6 @@ def run(arguments: argparse.Namespace) -> None:
         write_atomically(feedback_path, packing.zipped(files))
         print(f"Feedback for {options.count(len(files), 'student')} is in {feedback_path}.")
     else:
-        feedback_path.unlink(missing_ok=True)
+        delete(feedback_path)
         print(f"There is no feedback zip this time. The pages are in {book.folder / 'feedback'}.")
     summary.write_reports(book, assignment, list(everyone.values()))

@@ -6,7 +6,6 @@ import copy
 import functools
 import io
 import linecache
-import signal
 import sys
 import warnings
 from unittest import mock
@@ -14,29 +13,9 @@ from unittest import mock
 import matplotlib.pyplot as plt
 
 from course_tools.assignments import heirloom
+from course_tools.checks.patience import TooSlow, time_limit
 from course_tools.classroom.running import in_kernel, steps
 from course_tools.classroom.running.kernel import Failure, explain
-
-
-class TooSlow(BaseException):
-    pass
-
-
-@contextlib.contextmanager
-def processor_seconds(seconds):
-    def stop(*_):
-        raise TooSlow
-
-    if not hasattr(signal, "setitimer"):
-        yield
-        return
-    before = signal.signal(signal.SIGPROF, stop)
-    signal.setitimer(signal.ITIMER_PROF, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, before)
 
 
 @functools.lru_cache(maxsize=512)
@@ -56,7 +35,7 @@ class Kernel:
 
     def run(self, code, valued=False):
         try:
-            with processor_seconds(self.seconds):
+            with time_limit(self.seconds):
                 body, last = compiled(code)
                 exec(body, self.names)
                 self.value = in_kernel.describe(eval(last, self.names)).partition(" ")[::2]

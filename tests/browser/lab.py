@@ -84,17 +84,17 @@ def serve(home: Path, course=(sys.executable, "-m", "course_tools")):
     options = ["--no-browser", "--port=0", "--LabApp.expose_app_in_browser=True"]
     command = [*course, "lab", "--dir", str(home / "lessons"), *options]
     log = home / "lab.log"
-    with open(log, "w") as output:
+    with open(log, "wb") as output:
         process = subprocess.Popen(
             command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
         )
     try:
         deadline = time.monotonic() + 120
-        while "is running at" not in log.read_text():
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+        while "is running at" not in log.read_text("utf-8"):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text("utf-8")
             time.sleep(0.2)
         time.sleep(0.5)
-        yield json.loads(next((home / "_RUNTIME").glob("jpserver-*.json")).read_text())
+        yield json.loads(next((home / "_RUNTIME").glob("jpserver-*.json")).read_bytes())
     finally:
         process.terminate()
         process.wait(60)

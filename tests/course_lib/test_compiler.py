@@ -20,7 +20,8 @@ def answer():
 def test_editing_a_constant_two_imports_away_renews_the_machine_code(tmp_path):
     library = tmp_path / "course_lib"
     library.mkdir()
-    shutil.copy(compiler.__file__, library)
+    for name in ("compiler.py", "files.py"):
+        shutil.copy(compiler.LIBRARY / name, library)
     files = {"__init__": "", "probe": PROBE, "limits": "from . import rules\nTWICE = 2 * rules.BUENAS"}
     for name, code in files.items():
         (library / f"{name}.py").write_text(code)
@@ -39,3 +40,17 @@ def test_editing_a_constant_two_imports_away_renews_the_machine_code(tmp_path):
 def test_the_truco_engine_depends_on_its_rules():
     truco = compiler.LIBRARY / "truco"
     assert truco / "rules.py" in compiler._imports(truco / "fast" / "engine.py")
+
+
+def test_machine_code_goes_only_where_it_can_be_written(tmp_path, monkeypatch):
+    source, users_cache = tmp_path / "engine.py", tmp_path / "cache"
+    source.touch()
+    monkeypatch.setattr(compiler.platformdirs, "user_cache_path", lambda *_, **__: users_cache)
+    choose = compiler._cache_folder.__wrapped__
+    beside = choose(source, "")
+    assert beside.parent == tmp_path / "__pycache__"
+    beside.parent.mkdir()
+    beside.touch()  # A file in a folder's place stops even root.
+    assert choose(source, "") == users_cache / beside.name
+    assert choose(source, str(tmp_path / "mine")) == tmp_path / "mine" / beside.name
+    assert choose(source, str(source)) is None

@@ -45,6 +45,7 @@ def test_an_output_is_checked_without_writing_anything(tmp_path):
         (tmp_path, "is a folder"),
         (records / "agent", "Cannot write"),
         (tmp_path / ("x" * 300), "Cannot write"),
+        (tmp_path / "new" / ("x" * 300), "Cannot write"),
     ]:
         with pytest.raises(ValueError, match=why):
             check_output(path, records)

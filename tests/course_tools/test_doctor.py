@@ -40,6 +40,14 @@ def test_a_library_that_does_not_load(tmp_path, monkeypatch, code, reason):
     )
 
 
+def test_a_library_that_hangs_is_named(tmp_path, monkeypatch):
+    (tmp_path / "stuck.py").write_text("import time; time.sleep(600)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(health, "LIBRARIES", "stuck")
+    monkeypatch.setattr(health, "PATIENCE", 2)
+    assert "FAULT stuck does not load (it was still not done after 2 s)" in said(health.libraries())
+
+
 def test_the_doctor_needs_no_library_to_start():
     code = "import sys; sys.modules['numpy'] = None; import course_tools.health, course_tools.cli as cli"
     done = subprocess.run([sys.executable, "-c", f"{code}; cli.main(['-h'])"], capture_output=True, text=True)

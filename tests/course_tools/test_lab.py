@@ -16,7 +16,7 @@ def test_lab_serves_the_working_copy_on_loopback_behind_a_token(tmp_path):
         with pytest.raises(urllib.error.HTTPError, match="403"):
             direct.open(welcome)
         assert b"# 00. " in direct.open(f"{welcome}?token={server['token']}").read()
-    assert "/lab/tree/00_welcome.ipynb?token=" in (tmp_path / "lab.log").read_text()
+    assert "/lab/tree/00_welcome.ipynb?token=" in (tmp_path / "lab.log").read_text("utf-8")
 
 
 def test_lab_hides_nbgrader_and_writes_no_settings(tmp_path, monkeypatch):
@@ -38,5 +38,7 @@ def test_lab_hides_nbgrader_and_writes_no_settings(tmp_path, monkeypatch):
     page = json.loads(re.search(r'id="jupyter-config-data".*?>(.*?)</script>', html, re.S)[1])
     loaded = {extension["name"] for extension in page["federated_extensions"]}
     assert "anywidget" in loaded and "@jupyter/nbgrader" not in loaded
-    assert not re.search("nbgrader.server_extensions|failed loading", (tmp_path / "lab.log").read_text())
+    assert not re.search(
+        "nbgrader.server_extensions|failed loading", (tmp_path / "lab.log").read_text("utf-8")
+    )
     assert not list(tmp_path.glob("_CONFIG/**/*.json")) and len(list(settings.rglob("*.json"))) == 2

@@ -1,5 +1,6 @@
 """No command writes over its own input, or finds out only after its work that it cannot write."""
 
+import os
 import subprocess
 import sys
 
@@ -43,3 +44,21 @@ def test_a_command_finishes_its_work_when_its_reader_leaves():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()  # As `| head` does.
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_on_windows_a_pipe_gets_every_letter():
+    code = """
+import sys
+from course_tools import cli
+
+def verb(arguments):
+    print("山田")
+    raise ValueError("♠")
+
+cli.add_verbs = lambda parser, _: parser.set_defaults(run=verb)
+sys.platform = "win32"
+cli.main([])
+"""
+    local = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, env=local)
+    assert (done.stdout.decode().strip(), done.stderr.decode().strip()) == ("山田", "course: ♠")

@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from course_lib.files import decode, read_bytes
+from course_lib.files import decode, delete, read_bytes
 from course_tools.classroom.assignment import SIZE_LIMIT, Assignment, digest
 from course_tools.classroom.gradebook.grading import fingerprint_of
 from course_tools.classroom.gradebook.records import VERSION, Answer, Attempt, Mark, Record, Register, Setup
@@ -79,7 +79,7 @@ def upgrade(folder: Path) -> None:
     for path, content in rewritten.items():
         if path.parent.name == "outputs":
             write_file(path.with_suffix("") / "1.json", content)
-            path.unlink()
+            delete(path)
         else:
             write_file(path, content)
 

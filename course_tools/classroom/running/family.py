@@ -11,7 +11,11 @@ from typing import Literal
 import psutil
 
 GLANCE = 0.1  # Seconds between looks.
-PATIENCE = 10  # Times the limit, by the clock: not every system tells when a process sleeps.
+PATIENCE = 10  # Times the limit, by the clock: not all sleep can be seen.
+# Windows calls a sleeping process running. There, one that gets no processor for this many seconds is asleep.
+TELLS_SLEEP = sys.platform != "win32"
+STILLNESS = 1.0
+DYING = 5  # Seconds that a killed process may take to go.
 
 
 class Family:
@@ -33,7 +37,8 @@ class Family:
     def allow(self, seconds: float, until: float = math.inf) -> None:
         """Set the clock. At `until`, by `time.monotonic`, the time is up whatever has been used."""
         self._until = until
-        self.seconds, self._slept, self._waited = seconds, 0.0, 0.0
+        self.seconds = seconds
+        self._slept = self._waited = self._still = 0.0
         self._used_before = self._used = self.usage()[0]
         self._looked_at = time.monotonic()
 
@@ -42,7 +47,9 @@ class Family:
         self._refresh()
         (used, megabytes), now = self.usage(), time.monotonic()
         passed = min(now - self._looked_at, 2 * GLANCE)  # In a longer gap, nobody was waiting for it.
-        self._slept += passed * (used == self._used and self._asleep())
+        self._still = self._still + passed if used == self._used else 0.0
+        if self._still and self._asleep():
+            self._slept += passed
         self._used, self._looked_at, self._waited = used, now, self._waited + passed
         if megabytes > self.megabytes:
             return "memory"
@@ -69,16 +76,23 @@ class Family:
         for process in self.members:
             with contextlib.suppress(psutil.Error):
                 process.kill()
-        if sys.platform != "win32":  # Also those whose parent has gone. The head leads a session of its own.
+        if sys.platform == "win32":  # Until they are gone, their folder cannot be removed.
+            with contextlib.suppress(psutil.Error):
+                psutil.wait_procs(self.members, timeout=DYING)
+        else:  # Also those whose parent has gone. The head leads a session of its own.
             with contextlib.suppress(OSError):
                 os.killpg(self.head.pid, signal.SIGKILL)
 
     def _refresh(self) -> None:
+        """One whose parent has gone is nobody's child, but it is still a member."""
         with contextlib.suppress(psutil.Error):
-            self.members = [*self.head.children(recursive=True), self.head]
+            known = [process for process in self.members if process.is_running()]
+            self.members = list(dict.fromkeys([*self.head.children(recursive=True), *known, self.head]))
 
     def _asleep(self) -> bool:
         """Waiting of its own accord, and not for a processor or the disk."""
+        if not TELLS_SLEEP:
+            return self._still > STILLNESS
         with contextlib.suppress(psutil.Error):
             states = {process.status() for process in self.members}
             return not states & {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP}

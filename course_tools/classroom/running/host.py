@@ -57,7 +57,9 @@ class Host:
             stderr=subprocess.DEVNULL,
             cwd=lodging.work,
             env=lodging.environment,
+            # Ctrl-C is for us alone, or it would count as the student's error. The second is for Windows.
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             **account,
         )
         self._family = Family(self._guest.pid, limits.megabytes, sleep_costs)

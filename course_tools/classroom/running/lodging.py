@@ -18,6 +18,8 @@ SETTINGS = {
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "MKL", "OPENBLAS")},
     "PYTHONHASHSEED": "0",
     "PYTHONOPTIMIZE": "",  # It would switch every assert off.
+    "PYTHONUTF8": "1",  # Or on Windows, printing a suit would fail a student's cell.
+    "PYTHONIOENCODING": "",
     "MPLBACKEND": "agg",
     # Unconfined, an installer could change the packages that the next student is graded with.
     "PIP_NO_INDEX": "1",
@@ -85,7 +87,6 @@ class Lodging:
             "USER": "student",
             "PATH": os.defpath,
             "PYTHONPATH": os.pathsep.join(dict.fromkeys([*course, *confinement.package_folders()])),
-            "PYTHONUTF8": "1",
             "MPLCONFIGDIR": str(fonts),
             "NUMBA_CACHE_DIR": str(self.folder / "numba"),
         }

@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from course_lib import truco
     from course_lib.arguments import whole_number
-    from course_lib.files import check_new, check_output
+    from course_lib.files import check_new, check_output, delete
 
     out = (arguments.out or Path(f"my_{arguments.agent}.safetensors")).expanduser()
     check_output(out, arguments.against, arguments.start)
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> None:
     agent = _by_cfr(arguments) if arguments.agent == "cfr" else _by_rounds(arguments, target, checkpoint)
     agent.save(out)
     if arguments.agent != "cfr":
-        checkpoint.unlink(missing_ok=True)
+        delete(checkpoint)
     print(f"Saved {out}. Open it with truco.load_agent({str(out)!r}).")
     rules = truco_rules.chosen(arguments)
     print(truco.evaluate(out, target or "rule_based", matches=4000, seed=arguments.seed, rules=rules))
