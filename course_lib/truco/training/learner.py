@@ -26,9 +26,10 @@ class Learner(nn.Module):
 
     def gradient(self, seen: Experience, bonus: float, barrier: float) -> Sequence[Tensor]:
         """The gradient of the loss on these decisions. It changes nothing, so threads may share the work."""
-        loss = critics_loss(Twin(self.critic), seen) - actors_objective(
-            Twin(self.actor), seen, bonus, barrier
-        )
+        actor, critic = self.actor, self.critic
+        if seen.states.is_cpu:
+            actor, critic = Twin(actor), Twin(critic)
+        loss = critics_loss(critic, seen) - actors_objective(actor, seen, bonus, barrier)
         return torch.autograd.grad(loss, self.trained)
 
     def step(self, gradients: Sequence[Sequence[Tensor]], hands: int, learning_rate: float) -> None:
@@ -53,7 +54,7 @@ class Learner(nn.Module):
             for index, memory in optimiser.state_dict()["state"].items():
                 for name, array in memory.items():
                     arrays[f"optimiser{number}.{index}.{name}"] = array
-        return arrays
+        return {name: array.cpu() for name, array in arrays.items()}
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
         """Go back to what `to_arrays` gave. Other arrays are ignored."""
