@@ -11,7 +11,7 @@ pytestmark = pytest.mark.browser
 
 TABLES = {
     "blackjack": "from course_lib.blackjack.display.table import BlackjackTable\nBlackjackTable()",
-    "truco": "from course_lib.truco.display.table import TrucoTable\nTrucoTable(seed=0)",
+    "truco": "from course_lib.truco.display.table import TrucoTable\nTrucoTable('rule_based', seed=0)",
     "mahjong": "from course_lib.mahjong.display.table import MahjongTable\nMahjongTable(clock=False)",
 }
 

@@ -6,7 +6,7 @@ from course_tools.cli import main
 
 def play(monkeypatch, capsys, typed, *options):
     monkeypatch.setattr("sys.stdin", io.StringIO(typed))
-    status = main(["play", "truco", "--seed", "1", *options])
+    status = main(["play", "truco", "--seed", "1", "--opponent", "rule_based", *options])
     captured = capsys.readouterr()
     return status, captured.out + captured.err
 

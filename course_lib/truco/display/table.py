@@ -51,7 +51,7 @@ class TrucoTable(Frame):
 
     def __init__(
         self,
-        opponent: Agent | PathLike = "rule_based",
+        opponent: Agent | PathLike = "master",
         seed: int | None = None,
         *,
         rules: Rules = STANDARD,

@@ -20,8 +20,8 @@ Choose a move by its number, or type it. Type "ranks" for the order of the cards
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--opponent",
-        default="rule_based",
-        help="a trained agent (master, champion, cfr, ppo), a bot (rule_based, the default; random, "
+        default="master",
+        help="a trained agent (master, the default; champion, cfr, ppo), a bot (rule_based, random, "
         "random_no_mazo, tight, always_raise, always_real_envido, always_truco, always_accept), or a file",
     )
     parser.add_argument("--seed", type=int, help="deal the same cards each time")

@@ -148,7 +148,8 @@ def test_a_table_that_cannot_be_coached_says_why_and_plays_on():
         click_to_the_end(table)
 
 
-def test_both_tables_seat_the_master_and_the_study_has_no_coach(tmp_path):
+def test_the_tables_seat_the_master_and_the_study_has_no_coach(tmp_path):
+    assert TrucoTable(seed=0, coach=False).opponent.name == "master"
     assert open_table(seed=0, coach=False).opponent.name == "master"
     study = Study(tmp_path / "log.jsonl")
     study.nickname.value = "Ana"
