@@ -1,5 +1,6 @@
 import signal
 
+import matplotlib
 import pytest
 from hypothesis import settings
 
@@ -17,6 +18,7 @@ ON_REQUEST = {
 def pytest_configure():
     # A background job ignores Ctrl-C, and so would the programs that these tests start and then interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    matplotlib.use("agg")  # `no_windows` comes too late for this process, and serves those that tests start.
 
 
 def pytest_addoption(parser):

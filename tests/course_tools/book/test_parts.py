@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import shutil
 import subprocess
 import sys
 import types
@@ -76,6 +77,7 @@ def test_what_is_no_address_is_refused(refusal, address):
         ("git@github.com:ana/course.git", GITHUB),
     ],
 )
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 def test_only_a_public_remote_is_taken_from_git(clone, remote, url):
     subprocess.run(["git", "init", "--quiet", clone], check=True)
     if remote:
