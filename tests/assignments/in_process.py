@@ -6,6 +6,7 @@ import copy
 import functools
 import io
 import linecache
+import signal
 import sys
 import warnings
 from unittest import mock
@@ -14,8 +15,29 @@ import matplotlib.pyplot as plt
 
 from course_tools.assignments import heirloom
 from course_tools.checks.patience import TooSlow, time_limit
+from course_tools.classroom import Limits
 from course_tools.classroom.running import in_kernel, steps
 from course_tools.classroom.running.kernel import Failure, explain
+
+
+@contextlib.contextmanager
+def processor_seconds(seconds):
+    def stop(*_):
+        raise TooSlow
+
+    if not hasattr(
+        signal, "setitimer"
+    ):  # Windows. A thread for each cell is slow, so only a short limit is kept.
+        with time_limit(seconds) if seconds < Limits.seconds else contextlib.nullcontext():
+            yield
+        return
+    before = signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, before)
 
 
 @functools.lru_cache(maxsize=512)
@@ -35,7 +57,7 @@ class Kernel:
 
     def run(self, code, valued=False):
         try:
-            with time_limit(self.seconds):
+            with processor_seconds(self.seconds):
                 body, last = compiled(code)
                 exec(body, self.names)
                 self.value = in_kernel.describe(eval(last, self.names)).partition(" ")[::2]
