@@ -52,7 +52,7 @@ class DiscardTrainer(Frame):
             layout={"width": "150px"},
         )
         self.art.observe(self.guard(lambda _: self._draw()), "value")
-        self.typed = widgets.Text(placeholder="or type a hand: 123m456p789s11223z", layout={"width": "270px"})
+        self.typed = widgets.Text(placeholder="or type a hand: 123m456p789s11223z", layout={"width": "290px"})
         self.next = self.button("Next hand", self._next, button_style="primary")
         self.fill(
             widgets.HTML(STYLE), self.row, self.verdict, self.ranking, row(self.next, self.typed, self.art)

@@ -13,6 +13,7 @@ STYLE = """<style>
 .truco-coach { font-size: 12px; line-height: 16px; min-height: 80px; overflow-wrap: anywhere; }
 .truco-worth { padding: 0 4px; border-radius: 4px; background: #8882; white-space: nowrap; }
 .truco-worth.truco-best { background: #009E7344; font-weight: 700; }
+.truco-switch label { line-height: 20px; }
 </style>"""
 
 
@@ -21,7 +22,7 @@ class Coach:
 
     def __init__(self, opponent: Agent, on: bool) -> None:
         self.opponent = opponent
-        self.switch = widgets.Checkbox(on, description="Coach", indent=False)
+        self.switch = widgets.Checkbox(on, description="Coach", indent=False).add_class("truco-switch")
         self.switch.layout = {"width": "auto", "height": "20px", "flex": "0 0 auto"}
         self.advice = widgets.HTML(layout={"margin": "0 2px"})
         self.values: coach.MoveValues | None = None  # Of the moves that the player is choosing from.

@@ -35,7 +35,7 @@ def _reveal(table: TrucoTable, hand: Hand) -> None:
         chances = sorted(agent.probabilities(view).items(), key=lambda pair: -pair[1])
         moves = "".join(_chip(move, p, move == chosen) for move, p in chances if p >= 0.005 or move == chosen)
         when = f"facing {view.pending}" if view.pending else f"trick {len(view.tricks) + 1}"
-        lines.append(f'<div><span style="display:inline-block;width:9.5em">{when}</span>{moves}</div>')
+        lines.append(f'<div><span style="display:inline-block;width:10.5em">{when}</span>{moves}</div>')
     table.notes.value = (
         '<div style="display:flex;flex-wrap:wrap;gap:4px 16px;padding:8px 0"><div>'
         f"<b>{escape(name_of(agent))} held</b> (tanto {tanto(held)})<br>{cards_html(held, 66)}"
