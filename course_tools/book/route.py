@@ -10,13 +10,11 @@ from course_tools.book.contents import Lesson
 
 
 def following(lesson: Lesson, lessons: list[Lesson]) -> Lesson | None:
-    """The first lesson that its own "Next" names. From the core path, the first that is on it too."""
+    """The first lesson that its own "Next" names."""
     ending = "".join(json.loads(contents.read(lesson.path))["cells"][-1]["source"])
     links = re.findall(r"\]\(([\w./-]+\.ipynb)", ending.partition("**Next")[2])
     paths = [posixpath.normpath(posixpath.join(posixpath.dirname(lesson.path), link)) for link in links]
     named = [other for path in paths for other in lessons if other.path == path]
-    if lesson.core:
-        named.sort(key=lambda other: not other.core)
     return named[0] if named else None
 
 

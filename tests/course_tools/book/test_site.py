@@ -147,8 +147,9 @@ def test_the_next_button_agrees_with_the_lesson_and_keeps_to_the_core_path(site,
     ending = read(lesson).cells[-1].source.partition("**Next")[2]
     named = [(lesson.parent / link).resolve() for link in re.findall(r"\((\S+\.ipynb)\)", ending)]
     core = sorted(filter(is_core, LESSONS))
-    assert target in named
-    assert target == (core[core.index(lesson) + 1] if lesson in core[:-1] else named[0])
+    assert target == named[0]
+    if lesson in core[:-1]:
+        assert target == core[core.index(lesson) + 1]
 
 
 def test_a_copy_for_colab_installs_the_course_and_keeps_its_code(site):
