@@ -109,7 +109,9 @@ class Pages:
     def _reference(self) -> None:
         about = "# The library\n\nThe public names of `course_lib`, from their docstrings.\n"
         modules = dict(public_modules())
-        self._save("reference/index.md", about + _toctree(list(modules)))
+        # The sidebar is narrow, and would break a whole name in the middle of a word.
+        entries = [f"{name.removeprefix('course_lib.')} <{name}>" for name in modules]
+        self._save("reference/index.md", about + _toctree(entries))
         described: set[int] = set()
         for name, module in modules.items():
             things = {each: getattr(module, each) for each in module.__all__}
