@@ -105,7 +105,6 @@ def open_lab(home: Path, width=1024, height=768):
     with serve(home) as server, sync_playwright() as playwright:
         if FIREFOX:
             # This channel drives an ordinary Firefox, where the default needs Playwright's own build.
-            # Firefox 153 needs Playwright 1.62: it lacks a command that 1.66 sends for every new page.
             browser = playwright.firefox.launch(channel="moz-firefox", executable_path=shutil.which(FIREFOX))
         else:
             browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
