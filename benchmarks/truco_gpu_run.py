@@ -223,6 +223,7 @@ class GpuRun(Run):
         return graph.replay
 
 
+@functools.cache
 def _kernel(job: Any) -> Any:
     def for_my_hand(tables: Tables, sheet: Sheet, argument: float) -> None:
         hand: int = cuda.grid(1)  # type: ignore[call-arg]
