@@ -1,5 +1,6 @@
 """Rank the discards from a mahjong hand, typed or in a screenshot, and give the reasons.
 
+In a picture, the melds and other face-up tiles count as seen, and a greyed tile is not offered.
 For example: course discard 123m456p789s11223z --seen 9m1p
 """
 
@@ -7,7 +8,11 @@ import argparse
 import json
 import os
 import sys
-from typing import Any
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from course_lib.mahjong import Reading
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,8 +32,11 @@ def run(arguments: argparse.Namespace) -> int:
     from course_lib import mahjong
     from course_lib.mahjong.discard import load_policy, position
 
-    hand, doubts = _hand(" ".join(arguments.hand), arguments.tiles)
-    seen, draws = arguments.seen, arguments.draws_left
+    reading = _read(" ".join(arguments.hand), arguments.tiles)
+    hand = reading.tiles
+    doubts = reading.doubts
+    seen = _merged(mahjong.parse_tiles(arguments.seen), reading.gone)
+    draws = arguments.draws_left
     for doubt in doubts:
         print(f"Check the hand: {doubt}", file=sys.stderr)
     chances = load_policy("search").chances(position(hand, seen, draws))[0]  # type: ignore[attr-defined]
@@ -40,12 +48,18 @@ def run(arguments: argparse.Namespace) -> int:
             "wins": chances[mahjong.kind_of(tile)] or None,
         }
         for tile in load_policy(arguments.policy).rank(hand, seen, draws)
+        if tile in reading.allowed
     ]
     complete = mahjong.shanten(hand) < 0
     if arguments.json:
-        print(json.dumps({"hand": hand, "sure": not doubts, "complete": complete, "discards": ranking}))
+        about = {"hand": hand, "seen": seen, "sure": not doubts, "complete": complete}
+        print(json.dumps({**about, "discards": ranking}))
         return int(bool(doubts))
     print(f"{mahjong.format_tiles(hand)}, with {draws} draws left")
+    if reading.gone:
+        print(f"Seen outside the hand: {mahjong.format_tiles(mahjong.sort_tiles(seen))}")
+    if reading.greyed:
+        print(f"Greyed out, and so left out: {' '.join(hand[place] for place in reading.greyed)}")
     print("This hand is complete: it need not discard at all." if complete else _reason(ranking))
     print("\ndiscard  shanten  accepts   wins  tiles that would help")
     for row in ranking:
@@ -58,13 +72,18 @@ def run(arguments: argparse.Namespace) -> int:
     return int(bool(doubts))
 
 
-def _hand(text: str, tiles: str | None) -> tuple[list[str], list[str]]:
+def _read(text: str, tiles: str | None) -> "Reading":
     from course_lib import mahjong
 
     if not os.path.isfile(text) and not set(text) & set("./\\"):
-        return mahjong.parse_hand(text), []
-    reading = mahjong.read_hand(text, tiles=mahjong.TileSet.load(tiles) if tiles else None)
-    return reading.tiles, list(reading.doubts)
+        return mahjong.Reading(mahjong.parse_hand(text), None, [], [], [], [])
+    return mahjong.read_hand(text, tiles)
+
+
+def _merged(typed: list[str], pictured: list[str]) -> list[str]:
+    """A tile that is typed and is also in the picture counts once."""
+    plain = [tile.replace("0", "5") for tile in typed]
+    return typed + list((Counter(tile.replace("0", "5") for tile in pictured) - Counter(plain)).elements())
 
 
 def _reason(ranking: list[dict[str, Any]]) -> str:

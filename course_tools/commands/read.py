@@ -1,4 +1,4 @@
-"""Read the mahjong hand in a screenshot or a photograph.
+"""Read the mahjong hand, its melds and the other face-up tiles in a screenshot or a photograph.
 
 The exit status is 0 when the reading is sure, 1 when it is in doubt or there is no hand, and 2 for a file
 that cannot be read.
@@ -11,9 +11,9 @@ from pathlib import Path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("screenshot", type=Path, help="a PNG, JPEG or WebP file")
+    parser.add_argument("screenshot", type=Path, help="a PNG, JPEG, WebP or HEIC file")
     parser.add_argument(
-        "--tiles", metavar="FOLDER", help="match these tile pictures (default: a network names the tiles)"
+        "--tiles", metavar="FOLDER", help="pictures of the game's own tiles, to help the reader"
     )
     parser.add_argument(
         "--json", action="store_true", help="print tiles, boxes, confidences and doubts as JSON"

@@ -4,7 +4,9 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
+from course_lib.mahjong import TileSet
 from course_lib.mahjong.vision.scenes import render_scene
+from tests.course_lib.mahjong.reference import SHARED
 
 pytestmark = pytest.mark.browser
 WIDGETS = "from course_lib.mahjong.display.widgets import *\n"
@@ -43,6 +45,36 @@ def test_a_picture_of_over_ten_megabytes_is_read(lab, tmp_path):
         reader.get_by_role("button", name="Upload").click()
     chooser.value.set_files(tmp_path / "shot.bmp")
     expect(reader).to_contain_text("123m456p789s1122z is at 0 shanten")
+
+
+def test_a_screenshot_is_taught_corrected_saved_and_read_again(lab, tmp_path):
+    shot, hand = SHARED / "screenshots" / "tenhou_071.png", "5m 6m 8m 9m 2p 1s 3s 4s 4s 7s"
+    if not shot.exists():
+        shot = tmp_path / "shot.png"
+        cv2.imwrite(shot, render_scene(hand, size=(1280, 720)).image)
+
+    def opened(argument):
+        reader = lab.show(f"{READER}ScreenshotReader({argument})")
+        with lab.page.expect_file_chooser() as chooser:
+            reader.get_by_role("button", name="Upload").click()
+        chooser.value.set_files(shot)
+        expect(reader.get_by_label("The hand is")).to_have_value(re.compile("5m 6m"))
+        return reader
+
+    reader = opened("")
+    reader.get_by_label("The hand is").fill(hand.replace("2p", "3p"))
+    lab.press("Enter")
+    expect(reader).to_contain_text("you typed 3p, and the network sees 2p")
+
+    reader = opened("'my_tiles'")
+    expect(reader.get_by_role("img", name="Your picture of 3p")).to_be_visible()
+    reader.get_by_label("The hand is").fill(hand)
+    lab.press("Enter")
+    expect(reader).to_contain_text("Added 2p. Removed, as wrongly named, 3p.")
+    expect(reader).to_contain_text(f"{hand}Sure.")
+    reader.get_by_role("button", name="9m ×").click()
+    expect(reader.get_by_role("img", name="Your picture of")).to_have_count(8)
+    assert set(TileSet.load(lab.folder / "my_tiles").pictures) == set(hand.split()) - {"9m"}
 
 
 def test_the_table_is_played_from_the_keyboard(lab):

@@ -10,7 +10,6 @@ from course_lib.mahjong.notation import TILES
 from course_lib.mahjong.vision.faces import Face
 from course_lib.mahjong.vision.images import Box, resize
 from course_lib.mahjong.vision.matching import match_faces
-from course_lib.mahjong.vision.rows import Row
 from course_lib.mahjong.vision.scenes import Scene, random_scene
 from course_lib.mahjong.vision.tile_sets import TileSet, as_tile_set
 
@@ -39,6 +38,6 @@ def labelled_crops(scenes: Sequence[Scene]) -> tuple[np.ndarray, np.ndarray]:
 def name_by_templates(
     image: np.ndarray, boxes: Sequence[Box], tiles: Sequence[TileSet | PathLike]
 ) -> list[str]:
-    """The fast reader's name for the tile in each box of one row, to set beside another classifier's."""
-    row = Row([Face(x + width / 2, y + height / 2, width, height, 1, False) for x, y, width, height in boxes])
-    return [match.tile for match in match_faces(image, row, list(map(as_tile_set, tiles)))]
+    """The templates' name for the tile in each box of one row, to set beside another classifier's."""
+    _, matches = match_faces(image, [Face.in_box(Box(*box)) for box in boxes], list(map(as_tile_set, tiles)))
+    return [match.tile for match in matches]

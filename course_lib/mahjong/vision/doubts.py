@@ -1,4 +1,4 @@
-"""Doubt: every reason not to trust a reading, and what to do about each."""
+"""Doubt: every reason not to trust a hand, and what to do about each."""
 
 from collections import Counter
 
@@ -7,104 +7,200 @@ import numpy as np
 
 from course_lib.mahjong.notation import HAND_SIZES, TILES
 from course_lib.mahjong.vision.faces import Face
-from course_lib.mahjong.vision.layout import is_rivalled, may_go_on, melds_beside, melds_called
-from course_lib.mahjong.vision.naming import Match
-from course_lib.mahjong.vision.reading import SURE, Reading
-from course_lib.mahjong.vision.rows import APART, Row
+from course_lib.mahjong.vision.layout import SMALLEST_MELD, Layout
+from course_lib.mahjong.vision.melds import WIDE, are_melds, has_won, is_place_of_discard, melds_called
+from course_lib.mahjong.vision.naming import BLANK, SURE, Named
+from course_lib.mahjong.vision.rows import ALIKE, DRAWN, Row
 
-DRAWN = 0.035  # In tiles. Clients leave more than this before a drawn tile, and the finder errs by less.
 HOLE = 0.6  # In tiles. A narrower gap could not have held one.
 NO_HUE = 12  # In levels of 255. Compression alone gives a grey face this much colour.
 SAME_GROUND = 45  # In levels of 255: how far a cloth's colour drifts from place to place.
+CUT_OFF = 0.3  # In widths. A tile whose centre is nearer than this to the picture's edge has lost some ink.
+STRIP = 4  # In tile heights. A picture that is no higher shows the hand alone, and not the table.
 GREYSCALE = "The picture is greyscale, so red fives cannot be told apart from plain ones."
 
 
-def judge(image: np.ndarray, row: Row, matches: list[Match], rows: list[Row]) -> Reading:
-    """The reading of a row, with its doubts. `rows` are all those in the picture."""
-    tiles = [match.tile for match in matches]
-    grades = [match.confidence for match in matches]
-    doubts = [_about_tile(place, match) for place, match in enumerate(matches, 1) if match.confidence < SURE]
-    insides = [face._replace(width=0.8 * face.width, height=0.8 * face.height) for face in row.faces]
-    grey = [_hue(face.box.cut(image)) < NO_HUE for face in insides]
-    notes = [GREYSCALE] if _hue(image[::8, ::8]) < NO_HUE and all(grey) else []
+class Verdict:
+    """The `doubts` about a hand, the `notes` that are no doubts, and a confidence for each of its tiles."""
 
-    def suspect(places: list[int], why: str) -> None:
-        doubts.append(why.format(", ".join(str(place + 1) for place in places)))
+    def __init__(self, image: np.ndarray, layout: Layout) -> None:
+        self.image = image
+        self.layout = layout
+        self.hand = hand = layout.hand
+        self.confidence = [tile.confidence for tile in hand.tiles]
+        self.doubts = [_about_tile(place, tile) for place, tile in enumerate(hand.tiles, 1) if not tile.sure]
+        self.notes: list[str] = []
+        holed = max(hand.gaps[:-1], default=0) > HOLE
+        self.has_drawn = hand.last_apart and (len(hand) % 3 == 2 or holed)
+
+        self._check_names()
+        self._check_colour()
+        self._check_length()
+        self._check_melds()
+        if layout.is_rivalled:
+            self.doubts.append("Other tiles in the picture might be the hand. Crop the picture to it.")
+        self._check_gaps()
+
+    def _suspect(self, places: list[int], why: str) -> None:
+        self.doubts.append(why.format(", ".join(str(place + 1) for place in places)))
         for place in places:
-            grades[place] = min(grades[place], 0.9 * SURE)
+            self.confidence[place] = min(self.confidence[place], 0.9 * SURE)
 
-    kinds = [tile.replace("0", "5") for tile in tiles]
-    for kind, copies in Counter(kinds).items():
-        if copies > 4:
-            places = [place for place, other in enumerate(kinds) if other == kind]
-            suspect(places, f"Tiles {{}} all read as {kind}, and a set has only four. Check them by eye.")
-    fives = [place for place, kind in enumerate(kinds) if kind in ("5m", "5p", "5s") and grey[place]]
-    if fives:
-        why = GREYSCALE if notes else "A five without colour may be a red one."
-        suspect(fives, f"{why} Check tile {{}} by eye.")
+    def _check_names(self) -> None:
+        kinds = [each.tile.replace("0", "5") for each in self.hand.tiles]
+        for kind, copies in Counter(kinds).items():
+            if copies > 4:
+                places = [place for place, other in enumerate(kinds) if other == kind]
+                self._suspect(
+                    places, f"Tiles {{}} all read as {kind}, and a set has only four. Check them by eye."
+                )
+        if set(kinds) == {BLANK}:
+            self._suspect(
+                list(range(len(kinds))), "Any white rectangle looks like these blank tiles. Check by eye."
+            )
 
-    gaps = row.gaps
-    holed = max(gaps[:-1], default=0) > HOLE
-    drawn = bool(gaps) and gaps[-1] > DRAWN and (len(tiles) % 3 == 2 or holed)
-    doubts += _about_length(image, row, rows, drawn)
-    if set(tiles) == {"5z"}:
-        suspect(list(range(len(tiles))), "Any white rectangle looks like these blank tiles. Check by eye.")
-    if is_rivalled(row, rows):
-        doubts.append("Other tiles, larger or lower than these, might be the hand. Crop the picture to it.")
+    def _check_colour(self) -> None:
+        def is_grey(tile: Named) -> bool:
+            return _hue(tile.face.cut(self.image, (20, 28), (0.8, 0.8))) < NO_HUE
 
-    holes = [place for place, gap in enumerate(gaps[: len(gaps) - drawn], 1) if gap > HOLE]
-    if not holes and len(tiles) % 3 == 1 and gaps and gaps[-1] > 2 * DRAWN + max(gaps[:-1]) * 2:
-        doubts.append("The last tile stands apart as if drawn, so one may be hidden. Try another picture.")
-    for place in holes:
-        where = f"There is a hole in the row between tiles {place} and {place + 1}."
-        # A client leaves a gap where the discard was. That explains one bare gap, in a hand of that length.
-        explained = len(holes) == len(tiles) % 3 == 1 and gaps[place - 1] < 1 + APART
-        if explained and not doubts and _is_bare(image, row, *row.faces[place - 1 : place + 1]):
-            notes.append(f"{where} It is taken for the place of a discard.")
-        else:
-            doubts.append(f"{where} If a tile is hidden there, uncover it.")
-    boxes = [face.box for face in row.faces]
-    return Reading(tiles, tiles[-1] if drawn else None, boxes, grades, doubts, notes, image)
+        tiles = self.hand.tiles
+        greyscale = all(map(is_grey, tiles)) and _hue(self.image[::16, ::16]) < NO_HUE
+        if greyscale:
+            self.notes.append(GREYSCALE)
+        fives = [
+            n for n, each in enumerate(tiles) if each.tile[0] in "05" and each.tile != BLANK and is_grey(each)
+        ]
+        if fives:
+            why = GREYSCALE if greyscale else "A five without colour may be a red one."
+            self._suspect(fives, f"{why} Check tile {{}} by eye.")
+
+    def _check_length(self) -> None:
+        """A hand that may go on past what was read is never sure."""
+        hand = self.hand
+        if len(hand) not in HAND_SIZES:
+            self.doubts.append(
+                f"{len(hand)} tiles were found, and no hand has that many. See that all are in plain view."
+            )
+            return
+        # Two tiles of the melds may have been missed, and a closed kong shows only two.
+        called = melds_called(hand)
+        has_melds = len(self.layout.melds) == called or len(self.layout.beside) >= 3 * called - 1
+        is_full = has_melds and len(hand) % 3 == 2
+        left = self._room(hand.faces[0], -1)
+        right = self._room(hand.faces[-1], 1)
+        # Some clients start the hand in the window's bottom left corner, and the drawn tile comes last.
+        heights = np.array([hand.usual.centre.imag, len(self.image)]) / abs(hand.usual.down)
+        in_corner = hand.is_ruled and heights[1] > STRIP and heights[1] - heights[0] < 1.5
+        open_left = left < 1 and not (is_full or (has_melds and in_corner))
+        open_right = right < WIDE and not (is_full or (self.has_drawn and hand.is_ruled))
+        if open_left or open_right or min(left, right) < CUT_OFF:
+            self.doubts.append("The row may go on past the picture's edge. Leave a margin around it.")
+        elif len(hand) < 14 and self._is_crowded(is_full):
+            self.doubts.append(
+                "Something at the end of the row may be more of the hand. See that all is in plain view."
+            )
+        elif not has_melds and (
+            self.layout.others or min(self.image.shape[:2]) > STRIP * abs(hand.usual.down)
+        ):
+            self.doubts.append(
+                f"A hand of {len(hand)} has called more melds than lie beside it. See that no tile is hidden."
+            )
+
+    def _room(self, face: Face, way: int) -> float:
+        """How many widths the picture goes on past a face's centre, along the row."""
+        step = way * self.hand.way * abs(face.across)
+        height, width = self.image.shape[:2]
+        axes = [(face.centre.real, step.real, width), (face.centre.imag, step.imag, height)]
+        return min(((size if speed > 0 else 0) - place) / speed for place, speed, size in axes if speed)
+
+    def _is_crowded(self, is_full: bool) -> bool:
+        """Whether anything like a tile, but no meld, stands in the row's line near either end."""
+        hand = self.hand
+        own = [tile for meld in self.layout.melds for tile in meld]
+        loose = [
+            tile
+            for tile in self.layout.others
+            if tile not in own and tile.face.size > SMALLEST_MELD * hand.size
+        ]
+        ends = hand.locate(hand.tiles)[0]
+        along, below = hand.locate(loose)
+        beyond = np.maximum(ends[0] - along, along - ends[-1])
+        for tile, far, low in zip(loose, beyond, below, strict=True):
+            alike = ALIKE * tile.face.size > hand.size
+            reach = (4.6 if alike and tile.known else 2) if not is_full else 1.5 * (alike and tile.known)
+            if 0 < far < reach and abs(low) < 0.5:
+                return True
+        return False
+
+    def _check_melds(self) -> None:
+        """On a real table only a gap, or a tile on its side, tells a meld from the hand."""
+        hand = self.hand
+        lying = [place for place, lies in enumerate(hand.sideways[: len(hand) - has_won(hand)]) if lies]
+        if lying:
+            self._suspect(
+                lying, "Tile {} lies on its side, as in a called meld. Move any melds away from the hand."
+            )
+        for place in [group.start for group in hand.groups[1:]]:
+            if not is_place_of_discard(hand, place) and (
+                are_melds(hand.tiles[:place]) or are_melds(hand.tiles[place:])
+            ):
+                self.doubts.append(
+                    f"The gap after tile {place} may part called melds from the hand. Close it, or widen it."
+                )
+                break
+        for meld in self.layout.melds:
+            row = Row(meld, hand.way)
+            is_marked = any(row.sideways) or ALIKE * row.size < hand.size
+            if not is_marked and not (self.has_drawn and hand.is_ruled):
+                names = " ".join(tile.tile for tile in meld)
+                self.doubts.append(
+                    f"{names} is taken for a called meld, but none of it lies on its side. Check by eye."
+                )
+
+    def _check_gaps(self) -> None:
+        hand = self.hand
+        gaps = hand.gaps
+        holes = [
+            place
+            for place, gap in enumerate(gaps, 1)
+            if gap > (WIDE if self.has_drawn and place == len(gaps) else HOLE)
+        ]
+        if not holes and len(hand) % 3 == 1 and hand.last_apart and gaps[-1] > DRAWN + max(0, *gaps[:-1]):
+            self.doubts.append(
+                "The last tile stands apart as if drawn, so one may be hidden. Try another picture."
+            )
+        for place in holes:
+            where = f"There is a hole in the row between tiles {place} and {place + 1}."
+            explained = len(holes) == 1 and is_place_of_discard(hand, place)
+            if explained and not self.doubts and self._is_bare(place):
+                self.notes.append(f"{where} It is taken for the place of a discard.")
+            else:
+                self.doubts.append(f"{where} If a tile is hidden there, uncover it.")
+
+    def _is_bare(self, place: int) -> bool:
+        """Whether the gap before this place shows the same ground as lies just above the row or beside it."""
+        faces = self.hand.faces
+        usual = self.hand.usual
+
+        def colour(centre: complex) -> np.ndarray:
+            side = round(usual.size / 2.5)
+            return np.median(
+                cv2.getRectSubPix(self.image, (side, side), (centre.real, centre.imag)), axis=(0, 1)
+            )
+
+        gap = colour((faces[place - 1].centre + faces[place].centre) / 2)
+        first = faces[0].centre
+        last = faces[-1].centre
+        around = [first - usual.down, last - usual.down, first - usual.across, last + usual.across]
+        return any(np.abs(colour(centre) - gap).max() < SAME_GROUND for centre in around)
 
 
-def _about_tile(place: int, match: Match) -> str:
-    reads = f"Tile {place} reads as {match.tile}, but"
-    if match.rival in TILES:
-        return f"{reads} might be {match.rival}. Check it by eye, or try a larger, sharper picture."
+def _about_tile(place: int, tile: Named) -> str:
+    reads = f"Tile {place} reads as {tile.tile}, but"
+    if tile.rival in TILES:
+        return f"{reads} might be {tile.rival}. Check it by eye, or try a larger, sharper picture."
     return f"{reads} may be covered, or unlike any that the reader knows. Uncover it, or teach the reader."
 
 
-def _about_length(image: np.ndarray, row: Row, rows: list[Row], drawn: bool) -> list[str]:
-    if len(row) not in HAND_SIZES:
-        return [f"{len(row)} tiles were found, and no hand has that many. See that all are in plain view."]
-    if may_go_on(row, rows):
-        return ["Something at the end of the row may be more of the hand. See that all is in plain view."]
-    if len(melds_beside(row, rows)) >= 3 * melds_called(row) - 2:  # Two may have been missed.
-        return []
-    left = row.faces[0].x
-    right = image.shape[1] - row.faces[-1].x
-    if min(left, np.inf if drawn else right) < 0.75 * row.width:
-        return ["The row may go on past the picture's edge. Leave a margin around it."]
-    above = image[: max(round(row.y - 1.5 * row.height), 0) : 8, ::8]
-    is_table = len(image) > 3 * row.height and above.size and above.std(axis=(0, 1)).max() > NO_HUE
-    if is_table:
-        return [f"A hand of {len(row)} has called more melds than lie beside it. See that no tile is hidden."]
-    return []
-
-
 def _hue(picture: np.ndarray) -> int:
-    colours = np.ascontiguousarray(picture[::2, ::2].transpose(2, 0, 1))  # numpy is slow along a short axis.
-    return int(np.ptp(colours, axis=0).max(initial=0))
-
-
-def _is_bare(image: np.ndarray, row: Row, left: Face, right: Face) -> bool:
-    """Whether the gap between two faces shows the same ground as lies just above the row or beside it."""
-
-    def colour(x: float, y: float) -> np.ndarray:
-        patch = cv2.getRectSubPix(image, (round(row.width / 2), round(row.width / 2)), (x, y))
-        return np.median(patch, axis=(0, 1))
-
-    gap = colour((left.x + right.x) / 2, (left.y + right.y) / 2)
-    around = [(face.x, face.y - row.height) for face in (row.faces[0], row.faces[-1])]
-    around += [(row.faces[0].x - row.width, row.y), (row.faces[-1].x + row.width, row.y)]
-    return any(np.abs(colour(*place) - gap).max() < SAME_GROUND for place in around)
+    return int(np.ptp(picture, axis=2).max(initial=0))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from PIL import Image, ImageOps
+from pillow_heif import register_heif_opener
 
 from course_lib.files import PathLike, read_bytes, write_atomically
 
@@ -16,8 +17,10 @@ Source = PathLike | bytes | memoryview | np.ndarray | Image.Image
 
 PIXEL_LIMIT = 100_000_000
 SIZE_LIMIT = 500_000_000
-FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
-SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".avif")
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF", "HEIF")
+SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".avif", ".heic", ".heif")
+
+register_heif_opener()  # So that Pillow opens an iPhone's photographs.
 
 
 class Box(NamedTuple):
@@ -111,7 +114,7 @@ def _decode(content: bytes, name: str) -> Image.Image:
         try:
             picture.load()
             return ImageOps.exif_transpose(picture)
-        except (OSError, SyntaxError, ValueError, EOFError):
+        except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
             raise damaged from None
 
 

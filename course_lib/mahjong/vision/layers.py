@@ -1,24 +1,54 @@
-"""Running the two trained networks without torch, each in the way that is quickest for its pictures."""
+"""Running the two trained networks without torch. Both are plain stacks of convolutions."""
 
 import functools
-import threading
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from course_lib.learning.checkpoints import load_checkpoint
 from course_lib.paths import DATA
 
-KIND = "mahjong reader"
+KIND = "mahjong table reader"
 WEIGHTS = DATA / "mahjong" / "reader.safetensors"
+PATCHES_AT_ONCE = 600  # So many fit in a processor's cache, which saves a quarter of the time.
 
-# Each layer's channels, kernel and stride. A kernel of 0 takes in the whole picture.
+
+class Layer(NamedTuple):
+    """A convolution. A kernel of 0 takes in the whole picture, and a `dilation` of 2 every other pixel."""
+
+    channels: int
+    kernel: int = 3
+    stride: int = 1
+    dilation: int = 1
+
+    @property
+    def padding(self) -> int:
+        """The zeros that are put around its input."""
+        return self.dilation if self.kernel > 1 else 0
+
+
 LAYERS = {
-    "finder": [(32, 6, 4), (32, 3, 1), (48, 3, 2), *[(48, 3, 1)] * 4, (6, 1, 1)],
-    "namer": [(32, 4, 2), (64, 3, 2), (64, 3, 1), (96, 3, 2), (96, 3, 1), (128, 0, 1), (39, 0, 1)],
+    "finder": [
+        Layer(32, kernel=6, stride=4),
+        Layer(48, stride=2),
+        Layer(48),
+        Layer(48),
+        Layer(48, dilation=2),
+        Layer(48),
+        Layer(64, kernel=1),
+        Layer(10, kernel=1),
+    ],
+    "namer": [
+        Layer(32, kernel=4, stride=2),
+        Layer(48, stride=2),
+        Layer(48),
+        Layer(96, stride=2),
+        Layer(96),
+        Layer(160, kernel=0),
+        Layer(43, kernel=0),
+    ],
 }
-_IN_USE = threading.Lock()  # A `Net` holds its input and its output.
 
 
 @functools.cache
@@ -26,42 +56,38 @@ def _weights() -> dict[str, np.ndarray]:
     return {name: array.astype(np.float32) for name, array in load_checkpoint(WEIGHTS, KIND).arrays.items()}
 
 
-def _layer(network: str, number: int) -> tuple[np.ndarray, np.ndarray]:
-    return _weights()[f"{network}.{number}.weights"], _weights()[f"{network}.{number}.bias"]
-
-
-def run_namer(crops: np.ndarray) -> np.ndarray:
-    """Logits for `[crop, row, column, colour]`. A convolution is one matrix product, over every patch."""
-    batch = crops
-    for number, (channels, kernel, stride) in enumerate(LAYERS["namer"]):
-        weights, bias = _layer("namer", number)
-        if number:
-            batch = np.maximum(batch, 0)
-        if kernel:
-            padded = np.pad(batch, ((0, 0), (1, 1), (1, 1), (0, 0)))
-            patches = sliding_window_view(padded, (kernel, kernel, batch.shape[3]), axis=(1, 2, 3))
-            batch = patches[:, ::stride, ::stride]
-        places = batch.shape[: 3 if kernel else 1]
-        batch = (batch.reshape(-1, len(weights)) @ weights + bias).reshape(*places, channels)
+def run(network: str, batch: np.ndarray) -> np.ndarray:
+    """A network's outputs. They and the `batch` are `[picture, row, column, channel]`."""
+    for number, layer in enumerate(LAYERS[network]):
+        if number > 0:
+            np.maximum(batch, 0, out=batch)  # ReLU.
+        weights = _weights()[f"{network}.{number}.weights"]
+        bias = _weights()[f"{network}.{number}.bias"]
+        batch = _multiply(_patches(batch, layer), weights, bias)
     return batch
 
 
-def run_finder(pictures: np.ndarray) -> np.ndarray:
-    """Cells for `[picture, row, column, colour]`. On a whole screen OpenCV takes half of numpy's time."""
-    with _IN_USE:
-        net = _finder()
-        net.setInput(np.ascontiguousarray(pictures.transpose(0, 3, 1, 2)))
-        return net.forward().transpose(0, 2, 3, 1)
+def _patches(batch: np.ndarray, layer: Layer) -> np.ndarray:
+    """What the kernel covers in each of its places: `[picture, row, column, *patch]`."""
+    if layer.kernel == 0:
+        return batch[:, None, None]
+    count, rows, columns, channels = batch.shape
+    edge = layer.padding
+    padded = np.zeros((count, rows + 2 * edge, columns + 2 * edge, channels), np.float32)
+    padded[:, edge : edge + rows, edge : edge + columns] = batch
+    span = (layer.kernel - 1) * layer.dilation + 1
+    windows = sliding_window_view(padded, (span, span, channels), axis=(1, 2, 3))
+    return windows[:, :: layer.stride, :: layer.stride, 0, :: layer.dilation, :: layer.dilation]
 
 
-@functools.cache
-def _finder() -> cv2.dnn.Net:
-    net = cv2.dnn.Net()
-    for number, (channels, kernel, stride) in enumerate(LAYERS["finder"]):
-        weights, bias = _layer("finder", number)
-        if number:
-            net.addLayerToPrev(f"relu {number}", "ReLU", cv2.CV_32F, {})
-        shape = {"num_output": channels, "kernel_size": kernel, "stride": stride, "pad": int(kernel > 1)}
-        layer = net.getLayer(net.addLayerToPrev(f"layer {number}", "Convolution", cv2.CV_32F, {**shape}))
-        layer.blobs = [weights.reshape(kernel, kernel, -1, channels).transpose(3, 2, 0, 1).copy(), bias]
-    return net
+def _multiply(patches: np.ndarray, weights: np.ndarray, bias: np.ndarray) -> np.ndarray:
+    """A convolution is one matrix product, with a row for each patch. It is done a part at a time."""
+    outputs = np.empty((*patches.shape[:3], len(bias)), np.float32)
+    # Many pictures are taken a few at a time, and one picture a few rows at a time.
+    sources, targets = (patches, outputs) if len(patches) > 1 else (patches[0], outputs[0])
+    step = max(PATCHES_AT_ONCE * len(bias) // targets[0].size, 1)
+    for start in range(0, len(sources), step):
+        target = targets[start : start + step].reshape(-1, len(bias))
+        np.matmul(sources[start : start + step].reshape(-1, len(weights)), weights, out=target)
+        target += bias
+    return outputs

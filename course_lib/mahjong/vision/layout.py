@@ -1,124 +1,129 @@
-"""Choose the row: the hand, among the rivers, melds and dialogs that are rows too."""
+"""Group: which row is the hand, which tiles are its melds, and which are only in view."""
+
+import statistics
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.mahjong.vision.faces import STRONG, Face, find_faces
-from course_lib.mahjong.vision.naming import NOTHING, name_faces
-from course_lib.mahjong.vision.reading import SURE
+from course_lib.mahjong.vision.faces import STRONG, distances
+from course_lib.mahjong.vision.melds import are_melds, cut_melds, has_won, melds_called, without_melds
+from course_lib.mahjong.vision.naming import BLANK, Named
+from course_lib.mahjong.vision.repairs import completed, evened
 from course_lib.mahjong.vision.rows import ALIKE, Row, group_rows
 
-FULL_HAND = 14
 RIVER = 6  # Discards lie in rows of six, so a longer row is no river.
 NARROWEST = 14  # Pixels. On a narrower face, a tile cannot be told from a letter.
 SMALLEST_MELD = 0.45  # As a share of the hand's size.
-SECOND_OPINIONS = 12  # Each takes half a millisecond. They go to the largest faces, as the hand's are.
+LEVEL = 0.8  # In heights. A tile nearer than this to the hand's line is in line with it.
+IN_FRONT = 2.6  # In heights. On a real table, melds may lie this far before the hand or behind it.
 
 
-def find_rows(image: np.ndarray) -> list[Row]:
-    """Every row of tiles. Where the finder is unsure of a face, the namer says whether it is a tile."""
-    faces = [face for face in find_faces(image) if min(face.width, face.height) >= SMALLEST_MELD * NARROWEST]
-    strong = [face for face in faces if face.heat > STRONG]
-    faint = sorted(faces[len(strong) :], key=lambda face: -face.size * face.heat**0.2)[:SECOND_OPINIONS]
-    opinions = name_faces(image, faint) if faint else []
-    upheld = [face for face, match in zip(faint, opinions, strict=True) if match.rival != NOTHING]
-    return group_rows(strong + upheld)
+class Layout(NamedTuple):
+    """A picture's tiles, if this row is the hand. `rows` are all those in the picture, but the hand's."""
+
+    hand: Row
+    others: list[Named]
+    rows: list[Row]
+
+    @property
+    def beside(self) -> list[Named]:
+        """The other tiles in line with the hand, on either side, from left to right."""
+        along, below = self.hand.locate(self.others)
+        ends = self.hand.locate(self.hand.tiles)[0]
+        in_line = (np.abs(below) < LEVEL) & ((along < ends[0]) | (along > ends[-1]))
+        tiles = [self.others[index] for index in np.argsort(along) if in_line[index]]
+        return [tile for tile in tiles if SMALLEST_MELD < tile.face.size / self.hand.size < 1.5]
+
+    @property
+    def melds(self) -> list[list[Named]]:
+        """The player's own melds: those in line with the hand, and if they are too few, those before it."""
+        melds = cut_melds(self.beside)
+        if len(melds) < melds_called(self.hand):
+            for row in self.rows:
+                near = LEVEL < np.abs(self.hand.locate(row.tiles)[1]).min() < IN_FRONT
+                parallel = abs((row.way / self.hand.way).imag) < 0.3
+                if near and parallel and row.size > SMALLEST_MELD * self.hand.size and are_melds(row.tiles):
+                    melds += cut_melds(row.tiles)
+        while len(melds) > melds_called(self.hand):  # The corner may hold another player's too.
+            melds.remove(max(melds, key=lambda meld: np.abs(self.hand.locate(meld)[1]).mean()))
+        return melds
+
+    @property
+    def peers(self) -> list[Named]:
+        """The other tiles that are about as large as the hand's, or larger."""
+        return [tile for tile in self.others if ALIKE * tile.face.size > self.hand.size and tile.known]
+
+    @property
+    def is_rivalled(self) -> bool:
+        """Whether other tiles have as good a claim. This may then be a dialog's row, or another player's."""
+        hand = self.hand
+        own = [tile for meld in self.melds for tile in meld]
+        rivals = [each for each in self.others if each.known and each.tile != BLANK and each not in own]
+        rivals = [each for each in rivals if each.face.size > SMALLEST_MELD * hand.size]
+        lower = (hand.locate(rivals)[1] > LEVEL).sum()
+        larger = any(len(row) > RIVER and row.size > ALIKE * hand.size for row in self.rows)
+        faces_away = hand.inverted or hand.way.real < 0.7
+        return lower > 2 or larger or (faces_away and sum(each in rivals for each in self.peers) > RIVER)
 
 
-def likely_hands(rows: list[Row]) -> list[Row]:
-    """The rows that could be a hand. It lies low and its tiles are large, so such rows come first."""
-    rows = [row for row in rows if row.width >= NARROWEST and any(face.heat > STRONG for face in row.faces)]
-    hands = [row for row in rows if _could_be_hand(row, rows)]
-    return sorted(hands, key=lambda row: row.bottom + 3 * row.width - row.faces[0].x / 30, reverse=True)
+def likely_layouts(image: np.ndarray, tiles: list[Named]) -> Iterator[Layout]:
+    """Each way to take one row for the hand. It lies low and its tiles are large, so such rows come first."""
+    rows = [row for row in group_rows(tiles) if any(face.heat > STRONG for face in row.faces)]
+    wide = [row for row in rows if abs(row.usual.across) >= NARROWEST]
+    if not wide:
+        return
+    # Which way is down? The largest tiles say, if they make a row. If not, the picture does.
+    largest = max(wide, key=lambda row: row.size * min(len(row), RIVER + 1) ** 0.1)
+    down = 1j * largest.way if len(largest) > RIVER else 1j
+
+    def nearness(row: Row) -> float:
+        place = row.usual.centre / down
+        return place.real + 3 * row.size + place.imag / 30
+
+    for row in sorted(wide, key=nearness, reverse=True):
+        layout = _with_hand(without_melds(row), tiles, rows)
+        if _could_be_hand(layout):
+            hand = evened(image, layout.hand)
+            hand = completed(image, hand, layout.others, has_room=len(hand) + 3 * len(layout.melds) < 14)
+            yield Layout(hand, _outside(hand, layout.others), layout.rows)
 
 
-def completed(image: np.ndarray, row: Row, rows: list[Row]) -> Row:
-    """The row with any tile that the finder missed: the namer looks in each empty place next to a face."""
-    taken = [face for other in rows if len(other) > 2 and other is not row for face in other.faces]
-    while len(row) < FULL_HAND and len(row) > 2:
-        step = float(np.median(np.diff([face.x for face in row.faces])))
-        places = [
-            Face(face.x + way, face.y + way * row.slope, row.width, row.height, 0, False)
-            for face in row.faces
-            for way in (-step, step)
-        ]
-        empty = [
-            place
-            for place in places
-            if 0 < place.x < image.shape[1]
-            and not any(_collide(place, face, step) for face in row.faces + taken)
-        ]
-        opinions = [match.confidence for match in name_faces(image, empty, row.slope)] if empty else [0]
-        if max(opinions) < SURE:
-            break
-        row = Row(sorted([*row.faces, empty[int(np.argmax(opinions))]]))
-    return row
+def _outside(hand: Row, tiles: list[Named]) -> list[Named]:
+    """The tiles that are not on the hand. The finder may take a part of a face for another tile."""
+    centres = np.array([tile.face.centre for tile in tiles], complex)
+    far = np.min([distances(centres, face) for face in hand.faces], axis=0)
+    return [tile for tile, each in zip(tiles, far, strict=True) if each > 0.5]
 
 
-def _collide(place: Face, face: Face, step: float) -> bool:
-    return abs(place.x - face.x) < 0.75 * step and abs(place.y - face.y) < place.height / 2
+def _with_hand(hand: Row, tiles: list[Named], rows: list[Row]) -> Layout:
+    taken = {id(tile) for tile in hand.tiles}
+    others = [tile for tile in tiles if id(tile) not in taken]
+    return Layout(hand, others, [row for row in rows if not any(id(tile) in taken for tile in row.tiles)])
 
 
-def melds_beside(row: Row, rows: list[Row]) -> list[Face]:
-    """The tiles in line with a row, to its right, and no larger than its own."""
-    return [
-        face
-        for face in _others(row, rows)
-        if face.x > row.faces[-1].x and row.is_level_with(face) and face.size < ALIKE * row.size
-    ]
-
-
-def melds_called(row: Row) -> int:
-    """How many melds a hand of this length has."""
-    return max(4 - len(row) // 3, 0)
-
-
-def is_rivalled(row: Row, rows: list[Row]) -> bool:
-    """Whether other tiles lie lower, or a long row has larger ones. This may then be a dialog's row."""
-    lower = [face for face in _others(row, rows) if face.y > row.bottom and not row.is_level_with(face)]
-    larger = [other for other in rows if len(other) > RIVER and other.size > ALIKE * row.size]
-    return len(lower) > 2 or bool(larger)
-
-
-def may_go_on(row: Row, rows: list[Row]) -> bool:
-    """Whether faces that are no meld stand right at an end of a row that has room for more."""
-    loose = [other for other in rows if len(other) < 3 or not any(face.sideways for face in other.faces)]
-    left = row.faces[0].x - 2 * row.width
-    right = row.faces[-1].x + 2 * row.width
-    near = [face for face in _others(row, loose) if left < face.x < right and row.is_level_with(face, 0.5)]
-    return len(row) < FULL_HAND and any(not row.faces[0].x <= face.x <= row.faces[-1].x for face in near)
-
-
-def _others(row: Row, rows: list[Row]) -> list[Face]:
-    faces = (face for other in rows if other is not row for face in other.faces)
-    return [face for face in faces if face.size > SMALLEST_MELD * row.size]
-
-
-def _could_be_hand(row: Row, rows: list[Row]) -> bool:
-    upright = sum(not face.sideways for face in row.faces)
-    has_won = row.faces[-1].sideways and len(row) % 3 == 2  # A winning tile is laid on its side.
-    if 4 * (len(row) - upright - has_won) >= len(row):
-        return False  # Melds, or another seat's tiles.
-    sizes = [len(group) for group in row.groups]
-    if len(sizes) > 1 and len(set(sizes)) == 1 and sizes[0] > 1 and len(row) != 14:
+def _could_be_hand(layout: Layout) -> bool:
+    hand = layout.hand
+    lying = sum(hand.sideways) - has_won(hand)
+    if 4 * lying >= len(hand) or (lying > 1 and len(cut_melds(hand.tiles)) * 3 >= len(hand) - 3):
+        return False  # Melds.
+    sizes = [len(group) for group in hand.groups]
+    if len(sizes) > 1 and len(set(sizes)) == 1 and sizes[0] > 1 and len(hand) != 14:
         return False  # The choices in a dialog.
-    if len(row) > 2 * RIVER:
+    if len(hand) > 2 * RIVER and not lying:
         return True
-    peers = [face for face in _others(row, rows) if ALIKE * face.size > row.size]
-    left = row.faces[0].x - row.width
-    right = row.faces[-1].x + row.width
-    stacked = [face for face in peers if left < face.x < right and abs(face.y - row.y) < 1.4 * row.height]
-    if 3 * len(stacked) > len(row):
-        return False  # A line of a river.
-    if upright > RIVER:
-        return True
+    ends = hand.locate(hand.tiles)[0]
+    along, below = hand.locate(layout.peers)
+    stacked = (ends[0] - 1 < along) & (along < ends[-1] + 1) & (np.abs(below) < 1.4)
+    has_melds = 0 < len(layout.melds) == melds_called(hand)
+    if len(hand) - sum(hand.sideways) > RIVER:
+        return has_melds or 3 * stacked.sum() <= len(hand)  # If not, it is a line in a block of tiles.
+
     # A short hand has melds to speak for it, or has the picture to itself.
-    melds = melds_beside(row, rows)
-    elsewhere = [face for face in peers if not row.is_level_with(face)]
-    if len(melds) >= 2 * melds_called(row) and any(face.sideways for face in melds):
-        smaller = sum(ALIKE * face.size < row.size for face in melds) > len(melds) / 2
-        return smaller or (not any(face.sideways for face in elsewhere) and _stands_clear(row, melds))
-    return not peers and not is_rivalled(row, rows)
-
-
-def _stands_clear(row: Row, melds: list[Face]) -> bool:
-    return min(face.x for face in melds) - row.faces[-1].x > 1.6 * row.width
+    beside = layout.beside
+    elsewhere = (np.abs(below) > LEVEL).sum()
+    if len(beside) >= 2 * melds_called(hand) and not stacked.any():
+        if ALIKE * statistics.median(tile.face.size for tile in beside) < hand.size:
+            return has_melds or any(Row(beside, hand.way).sideways)
+        return has_melds and not layout.is_rivalled
+    return not elsewhere and not layout.is_rivalled and (has_melds or not layout.peers)

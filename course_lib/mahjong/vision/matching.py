@@ -1,4 +1,4 @@
-"""Name, given a tile set: template matching, done as one matrix product.
+"""Naming by a tile set: template matching, done as one matrix product.
 
 Every face is brought to one small size and turned into *ink*. A tile set is cut differently from the faces
 in a screenshot, so its templates are first *framed*: stretched and shifted until they fit the row.
@@ -7,17 +7,16 @@ in a screenshot, so its templates are first *framed*: stretched and shifted unti
 import functools
 import itertools
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from course_lib.mahjong.notation import KINDS, TILES
+from course_lib.mahjong.notation import TILES
+from course_lib.mahjong.vision.faces import Face
 from course_lib.mahjong.vision.images import Box, resize
-from course_lib.mahjong.vision.naming import STRANGE, Match, name_faces, standing, upright
-from course_lib.mahjong.vision.reading import SURE
-from course_lib.mahjong.vision.rows import Row
+from course_lib.mahjong.vision.naming import BLANK, STRANGE, SURE
 
 FACE_WIDTH, FACE_HEIGHT = 28, 36  # Every face is brought to this size,
 INSET = 2  # and compared without this many pixels around its edge,
@@ -25,7 +24,6 @@ SLACK = 2  # in every place within this many pixels of where it was found.
 WIDTH = FACE_WIDTH - 2 * INSET
 HEIGHT = FACE_HEIGHT - 2 * INSET
 FAINT = 0.035  # Ink that varies less than this is as good as blank.
-BLANK = "5z"
 LUMA = (0.114, 0.587, 0.299)  # How bright blue, green and red look.
 HUE = (-0.35, 1.05, -0.7)  # Red ink counts up and green ink down. Black and blue count for nothing.
 RED = 0.4  # The share of a red five's hue that makes a five red. Compression bleeds some away.
@@ -35,7 +33,8 @@ LEAST_LEAD = 0.3  # and this lead over every rival,
 FOREIGN_LEAD = 0.62  # or this, if the art is unlike the set's or there is something on the tile.
 FAMILIAR = (0.89, 0.95)  # The row's usual correlation, from unlike art to the set's own.
 SPOILT = (0.75, 1.1)  # A face's largest local difference, from clean to spoilt. 1 is a stroke of ink.
-MOST_FLAW = 0.3  # With kinds missing from the set, a larger difference than this may be one of them.
+TURNED = 0.03  # A face is taken to be upside down if it then matches this much better.
+MOST_FLAW = 0.5  # With kinds missing from the set, a larger difference than this may be one of them.
 
 # A frame is the part of a template that a face shows: its left, right, top and bottom, from 0 to 1.
 FRAMES = np.array(
@@ -46,6 +45,15 @@ FRAMES = np.array(
         )
     ]
 )
+
+
+class Match(NamedTuple):
+    """The best template for a face, what else it may be, a confidence from 0 to 1, and their correlation."""
+
+    tile: str
+    rival: str  # Another tile, or STRANGE.
+    confidence: float
+    score: float
 
 
 class TileArt(Protocol):
@@ -91,80 +99,96 @@ def to_vectors(inks: np.ndarray) -> np.ndarray:
     return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
 
 
-def face_windows(image: np.ndarray, row: Row) -> np.ndarray:
+def face_windows(image: np.ndarray, faces: Sequence[Face]) -> np.ndarray:
     """Each face's ink, in each place where it may be: `[face, place, row, column, 2]`."""
     size = (FACE_WIDTH + 2 * SLACK, FACE_HEIGHT + 2 * SLACK)
     margin = (size[0] / FACE_WIDTH, size[1] / FACE_HEIGHT)
-    inks = []
-    for face in row.evened():
-        inks.append(
-            to_ink(upright(image, *standing(face, row.slope, margin), size))[INSET:-INSET, INSET:-INSET]
-        )
-    windows = sliding_window_view(np.stack(inks), (HEIGHT, WIDTH, 2), axis=(1, 2, 3))
+    inks = np.stack([to_ink(face.cut(image, size, margin))[INSET:-INSET, INSET:-INSET] for face in faces])
+    windows = sliding_window_view(inks, (HEIGHT, WIDTH, 2), axis=(1, 2, 3))
     return windows.reshape(len(inks), -1, HEIGHT, WIDTH, 2)
 
 
-def match_faces(image: np.ndarray, row: Row, sets: Sequence[TileArt]) -> list[Match]:
-    """The tile that each face shows, by whichever of the sets fits the row best."""
-    windows = face_windows(image, row)
-    samples = windows[:, windows.shape[1] // 2]
-    templates = max(map(templates_of, sets), key=lambda each: each.glance(samples)[0] if sets[1:] else 0)
-    inks = templates.framed(templates.fit(samples))
-    faces = to_vectors(windows.reshape(-1, HEIGHT, WIDTH, 2)).reshape(*windows.shape[:2], -1)
-    # A face with no colour may have been greyed, so it meets the templates without theirs.
+def upside_down(windows: np.ndarray) -> np.ndarray:
+    """Windows as they would be if the face made a half turn."""
+    return windows[..., ::-1, ::-1, ::-1, :]
+
+
+def match_faces(
+    image: np.ndarray, faces: Sequence[Face], sets: Sequence[TileArt]
+) -> tuple[TileArt, list[Match]]:
+    """Whichever of the sets fits these faces best, and the tile that each face shows by it."""
+    windows = face_windows(image, faces)
+    middle = windows.shape[1] // 2
+    samples = windows[:, middle]
+    art = max(sets, key=lambda each: templates_of(each).glance(samples)[0] if sets[1:] else 0)
+    templates = templates_of(art)
+    # Pictures that the reader cut itself are faces already, and fit best just as they are.
+    framings = [templates.framed(templates.fit(samples)), templates.whole]
+    inks = max(framings, key=lambda each: (to_vectors(samples) @ to_vectors(each).T).max(axis=1).mean())
     coloured = to_vectors(inks)
     grey = to_vectors(inks * np.array([1, 0], np.float32))
-    versions = [grey if np.abs(sample[..., 1]).max() < FAINT else coloured for sample in samples]
-    scores = np.stack(
-        [face @ each.T for face, each in zip(faces, versions, strict=True)]
-    )  # [face, place, tile]
-    familiar = np.interp(np.median(scores.max(axis=(1, 2))), FAMILIAR, (0, 1))
 
-    matches = []
-    for face, vectors, score, window in zip(faces, versions, scores, windows, strict=True):
-        by_kind: dict[str, int] = {}  # A five stands once, red or plain, and its hue is judged below.
-        for each in np.argsort(-score.max(axis=0)):
-            by_kind.setdefault(templates.names[each].replace("0", "5"), each)
-        kinds = list(by_kind)
-        likely = list(by_kind.values())[:5]
-        places = score[:, likely].argmax(axis=0)
-        errors = (face[places] - vectors[likely]) ** 2
-        lead = leads(vectors[likely], errors)
-        winner = int(lead.min(axis=1).argmax())
-        tile = kinds[winner]
-        rival = kinds[lead[winner].argmin()]
-        margin = lead[winner].min()
-        best = score[places[winner], likely[winner]]
-        if tile in ("5m", "5p", "5s"):
-            pair = [tile, tile.replace("5", "0")]
-            chosen = [templates.names.index(each) for each in pair]
-            redness = _redness(window[places[winner]], *inks[chosen])
-            tile = pair[redness > 0]
-            best = score[:, chosen].max()
-            errors[winner] = (face[places[winner]] - vectors[chosen[redness > 0]]) ** 2
-            if abs(redness) < margin:
-                rival = pair[redness <= 0]
-                margin = abs(redness)
-        patchy = cv2.blur(errors[winner, : HEIGHT * WIDTH].reshape(HEIGHT, WIDTH), (5, 3))
-        flaw = np.sqrt(patchy.max() * HEIGHT * WIDTH) / 2
-        trust = min(familiar, np.interp(flaw, SPOILT, (1, 0)))
-        needed = np.interp(trust, (0, 1), (FOREIGN_LEAD, LEAST_LEAD))
-        clear = np.interp(margin, (0, needed, 1), (0, SURE, 1))
-        close = np.interp(best, (0, LEAST_SCORE, 1), (0, SURE, 1))
-        if templates.missing:
-            close = min(close, np.interp(flaw, (0, MOST_FLAW, 1), (1, SURE, 0)))
-        matches.append(Match(tile, rival if clear < close else STRANGE, float(min(clear, close))))
-    return _with_guesses(image, row, matches, templates.missing) if templates.missing else matches
+    turned = upside_down(windows)
+    gains = [(to_vectors(each[:, middle]) @ coloured.T).max(axis=1) for each in (windows, turned)]
+    windows = np.where((gains[1] > gains[0] + TURNED)[:, None, None, None, None], turned, windows)
 
-
-def _with_guesses(image: np.ndarray, row: Row, matches: list[Match], missing: list[str]) -> list[Match]:
-    """A face that fits no template may be of a kind that the set lacks. The network's guess helps there."""
-    return [
-        Match(guess.tile, STRANGE, min(guess.confidence, 0.9 * SURE))
-        if match.confidence < min(SURE, guess.confidence) and guess.tile.replace("0", "5") in missing
-        else match
-        for match, guess in zip(matches, name_faces(image, row.faces, row.slope), strict=True)
+    # A face with no colour may have been greyed, so it meets the templates without theirs.
+    versions = [grey if np.abs(window[middle, ..., 1]).max() < FAINT else coloured for window in windows]
+    vectors = [to_vectors(window) for window in windows]
+    best_scores = [(each @ version.T).max() for each, version in zip(vectors, versions, strict=True)]
+    familiar = float(np.interp(np.median(best_scores), FAMILIAR, (0, 1)))
+    return art, [
+        _match(window, each, version, inks, templates, familiar)
+        for window, each, version in zip(windows, vectors, versions, strict=True)
     ]
+
+
+def _match(
+    window: np.ndarray,
+    face: np.ndarray,
+    vectors: np.ndarray,
+    inks: np.ndarray,
+    templates: "Templates",
+    familiar: float,
+) -> Match:
+    """One face, as a `window` and as vectors, against the templates as `inks` and as `vectors`."""
+    score = face @ vectors.T  # [place, tile]
+    by_kind: dict[str, int] = {}  # A five stands once, red or plain, and its hue is judged below.
+    for each in np.argsort(-score.max(axis=0)):
+        by_kind.setdefault(templates.names[each].replace("0", "5"), each)
+    kinds = list(by_kind)
+    likely = list(by_kind.values())[:5]
+    places = score[:, likely].argmax(axis=0)
+    errors = (face[places] - vectors[likely]) ** 2
+    lead = leads(vectors[likely], errors)
+    winner = int(lead.min(axis=1).argmax())
+    tile = kinds[winner]
+    rival = kinds[lead[winner].argmin()]
+    margin = lead[winner].min()
+    best = score[places[winner], likely[winner]]
+    pair = [tile, tile.replace("5", "0")]
+    if tile in ("5m", "5p", "5s"):
+        is_red = tile not in templates.names  # The set may have been shown only the red one.
+        if not is_red:
+            redness = _redness(window[places[winner]], *inks[[templates.names.index(each) for each in pair]])
+            is_red = redness > 0
+            if abs(redness) < margin:
+                rival = pair[not is_red]
+                margin = abs(redness)
+        tile = pair[is_red]
+        chosen = templates.names.index(tile)
+        best = score[:, chosen].max()
+        errors[winner] = (face[score[:, chosen].argmax()] - vectors[chosen]) ** 2
+
+    patchy = cv2.blur(errors[winner, : HEIGHT * WIDTH].reshape(HEIGHT, WIDTH), (5, 3))
+    flaw = np.sqrt(patchy.max() * HEIGHT * WIDTH) / 2
+    trust = min(familiar, np.interp(flaw, SPOILT, (1, 0)))
+    needed = np.interp(trust, (0, 1), (FOREIGN_LEAD, LEAST_LEAD))
+    clear = np.interp(margin, (0, needed, 1), (0, SURE, 1))
+    close = np.interp(best, (0, LEAST_SCORE, 1), (0, SURE, 1))
+    if templates.missing:
+        close = min(close, np.interp(flaw, (0, MOST_FLAW, 1), (1, SURE, 0)))
+    return Match(tile, rival if clear < close else STRANGE, float(min(clear, close)), float(best))
 
 
 def _redness(ink: np.ndarray, plain: np.ndarray, red: np.ndarray) -> float:
@@ -201,12 +225,16 @@ class Templates:
     """A tile set made ready for matching."""
 
     def __init__(self, tiles: TileArt) -> None:
-        self.names = [tile for tile in TILES if tile.replace("0", "5") in tiles.pictures]
+        self.names = [tile for tile in TILES if {tile, tile.replace("0", "5")} & set(tiles.pictures)]
         self.missing = tiles.missing
         pictures = [tiles.picture(tile, 2 * FACE_WIDTH) for tile in self.names]
         faces = [box.cut(picture) for box, picture in zip(_face_boxes(pictures), pictures, strict=True)]
         self.inks = np.stack([to_ink(resize(face, FACE_WIDTH, FACE_HEIGHT)) for face in faces])
-        self._inked = [index for index, tile in enumerate(self.names) if tile in KINDS and tile != BLANK]
+        whole = [to_ink(resize(picture, FACE_WIDTH, FACE_HEIGHT)) for picture in pictures]
+        self.whole = np.stack(whole)[:, INSET:-INSET, INSET:-INSET]
+        self._inked = [
+            index for index, tile in enumerate(self.names) if tile in tiles.pictures and tile != BLANK
+        ]
         sketches = np.concatenate([_halved(self.framed(frame, self._inked)) for frame in FRAMES])
         self._sketches = np.ascontiguousarray(sketches.T)
 

@@ -1,70 +1,88 @@
-"""Name: what each face shows, by a network that needs no tile set."""
+"""Name: what each face shows, and which way up it lies, by a network that needs no tile set."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import cv2
 import numpy as np
+from scipy.special import softmax
 
 from course_lib.mahjong.notation import TILES
 from course_lib.mahjong.vision import layers
-from course_lib.mahjong.vision.faces import Face
-from course_lib.mahjong.vision.reading import SURE
+from course_lib.mahjong.vision.faces import STRONG, Face, find_faces
 
+SURE = 0.5  # A tile with less confidence than this is in doubt.
 STRANGE, NOTHING = "strange", "nothing"  # A tile that is covered or is none of the 37, and no tile at all.
 NAMES = (*TILES, STRANGE, NOTHING)
-CROP = (40, 48)
-MARGIN = 1.2  # A crop is this much larger than the face, since its edges tell a blank tile from no tile.
+BLANK = "5z"
+CROP = (32, 48)
+MARGIN = (1.16, 1.16)  # A crop is larger than the face, since its edges tell a blank tile from no tile.
 SURE_CHANCE = 0.85  # The network is sure from here. Few of its right answers come lower, and most wrong ones.
+SURE_TURN = 0.9
+FAMILIAR = 0.2  # With less confidence than this, the best name means nothing.
+LIKELY = 0.3  # With more, it is likelier than all other names together.
+SMALLEST = 9  # Pixels. A smaller face cannot be named.
+HOT = 0.75  # A face with more heat is kept, in doubt, even if the namer sees no tile in it.
 
 
-class Match(NamedTuple):
-    """The best name for a face, what else it may be, and a confidence from 0 to 1."""
+class Named(NamedTuple):
+    """A face, the best name for it, what else it may be, and a confidence from 0 to 1."""
 
+    face: Face
     tile: str
     rival: str  # Another tile, STRANGE or NOTHING.
     confidence: float
+    shows_top: bool = False  # Whether its art tells which way up it lies. If not, the face's top is a guess.
 
+    @property
+    def sure(self) -> bool:
+        """Whether the name can be trusted."""
+        return self.confidence >= SURE
 
-def upright(image: np.ndarray, face: np.ndarray, degrees: float, size: tuple[int, int] = CROP) -> np.ndarray:
-    """What lies in a rectangle (its centre, width and height) that is turned clockwise by `degrees`."""
-    x, y, width, height = face
-    finer = min(math.ceil(width / size[0] - 0.2) or 1, 6)  # Sampled finely, then averaged.
-    across = finer * size[0]
-    down = finer * size[1]
-    cos = math.cos(math.radians(degrees))
-    sin = math.sin(math.radians(degrees))
-    axes = np.array([[cos, -sin], [sin, cos]]) * (width / across, height / down)
-    matrix = np.column_stack([axes, (x - 0.5, y - 0.5) - axes @ (across / 2 - 0.5, down / 2 - 0.5)])
-    crop = cv2.warpAffine(image, matrix, (across, down), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-    return cv2.resize(crop, size, interpolation=cv2.INTER_AREA)
+    @property
+    def known(self) -> bool:
+        """Whether it looks like any of the 37 at all, and not like a flower, a key or an avatar."""
+        return self.rival in TILES or self.confidence > FAMILIAR
 
 
 def levelled(crops: np.ndarray) -> np.ndarray:
-    """Crops as the namer takes them, the same in bright light or dim."""
-    crops = crops.astype(np.float32)
+    """Crops of floats as the namer takes them, the same in bright light or dim."""
     return crops / (crops.mean(axis=(1, 2, 3), keepdims=True) + 25) - 1
 
 
-def name_faces(image: np.ndarray, faces: Sequence[Face], slope: float = 0) -> list[Match]:
-    """The likeliest name for each face, in a row of this slope."""
-    crops = [upright(image, *standing(face, slope, MARGIN)) for face in faces]
-    logits = layers.run_namer(levelled(np.stack(crops)))
-    chances = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return [_match(each / each.sum()) for each in chances]
+def name_faces(image: np.ndarray, faces: Sequence[Face]) -> list[Named]:
+    """The likeliest name for each face. Each comes back turned the right way up."""
+    if not faces:
+        return []
+    faces = [face if face.down.imag >= 0 else face.turned(2) for face in faces]  # Most tiles stand upright.
+    crops = np.array([face.cut(image, CROP, MARGIN) for face in faces], np.float32)
+    logits = layers.run("namer", levelled(crops))[:, 0, 0]
+    chances = softmax(logits[:, : len(NAMES)], axis=1)
+    turns = softmax(logits[:, len(NAMES) :], axis=1)
+    ranks = np.argsort(-chances[:, : len(TILES)])[:, :2]
+    grades = np.interp(chances[:, : len(TILES)].max(axis=1), (0, SURE_CHANCE, 1), (0, SURE, 1))
+
+    named = []
+    for face, chance, turn, (best, second), grade in zip(
+        faces, chances.tolist(), turns.tolist(), ranks.tolist(), grades.tolist(), strict=True
+    ):
+        strange, nothing = chance[len(TILES) :]
+        rival = NOTHING if nothing > 0.5 else STRANGE if strange + nothing > chance[second] else TILES[second]
+        shows_top = max(turn) > SURE_TURN and grade > FAMILIAR
+        upright = face.turned(turn.index(max(turn))) if shows_top else face
+        named.append(Named(upright, TILES[best], rival, grade, shows_top))
+    return named
 
 
-def standing(face: Face, slope: float, margin: float | tuple[float, float] = 1) -> tuple[np.ndarray, float]:
-    """The rectangle and the turn with which `upright` shows a face standing, with a margin around it."""
-    size = (face.height, face.width) if face.sideways else (face.width, face.height)
-    return np.r_[face.x, face.y, np.multiply(size, margin)], math.degrees(
-        math.atan(slope)
-    ) + 90 * face.sideways
+def find_tiles(image: np.ndarray) -> list[Named]:
+    """Every face in a picture, with its name. The namer throws out what the finder took for one."""
+    faces = [face for face in find_faces(image) if face.size >= SMALLEST]
+    return [tile for tile in name_faces(image, faces) if _is_upheld(tile)]
 
 
-def _match(chances: np.ndarray) -> Match:
-    best, second = np.argsort(-chances[: len(TILES)])[:2]
-    rival = STRANGE if chances[len(TILES) :].sum() > chances[second] else TILES[second]
-    grade = float(np.interp(chances[best], (0, SURE_CHANCE, 1), (0, SURE, 1)))
-    return Match(TILES[best], NOTHING if chances[-1] > 0.5 else rival, grade)
+def _is_upheld(tile: Named) -> bool:
+    """The less sure one network is that this is a tile, the surer the other must be."""
+    if tile.face.heat > HOT:
+        return True
+    if tile.face.heat > STRONG:
+        return tile.rival != NOTHING
+    return tile.confidence > (SURE if tile.tile == BLANK else LIKELY)

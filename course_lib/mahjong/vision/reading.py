@@ -1,14 +1,19 @@
-"""What the reader says about a screenshot."""
+"""What the reader says about a picture."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
 import cv2
 import numpy as np
 
+from course_lib.mahjong.notation import format_tiles, kind_of
+from course_lib.mahjong.vision.faces import Face
 from course_lib.mahjong.vision.images import Box
+from course_lib.mahjong.vision.naming import SURE
 
-SURE = 0.5  # A tile with less confidence than this is in doubt.
+# The course's blue, purple, green and red, in OpenCV's order.
+COLOURS = {"hand": (178, 114, 0), "melds": (150, 70, 170), "seen": (90, 125, 0), "doubt": (0, 94, 213)}
 
 
 class NoHandFound(ValueError):
@@ -17,10 +22,13 @@ class NoHandFound(ValueError):
 
 @dataclass(frozen=True)
 class Reading:
-    """A hand as it was read, left to right.
+    """A table as it was read. `tiles` is the concealed hand, from left to right.
 
     `drawn` is the last tile if it stands apart. A `confidence` runs from 0 to 1, and is a grade, not a
     probability. `doubts` says in words why the reading is not `sure`; `notes` says what else to know.
+    All of these are about the hand, and so is `greyed`, the places of the tiles that may not be discarded.
+
+    `melds` are the player's own, a list each. `seen` is every other face-up tile that the reader is sure of.
     """
 
     tiles: list[str]
@@ -32,6 +40,10 @@ class Reading:
     image: np.ndarray = field(
         repr=False, compare=False, default_factory=lambda: np.zeros((0, 0, 3), np.uint8)
     )
+    melds: list[list[str]] = field(default_factory=list)
+    seen: list[str] = field(repr=False, default_factory=list)
+    greyed: list[int] = field(repr=False, default_factory=list)
+    outlines: dict[str, list[tuple[str, Face]]] = field(repr=False, compare=False, default_factory=dict)
 
     @property
     def sure(self) -> bool:
@@ -43,35 +55,62 @@ class Reading:
         """The places, counted from 0, of the tiles in doubt."""
         return [place for place, confidence in enumerate(self.confidence) if confidence < SURE]
 
+    @property
+    def gone(self) -> list[str]:
+        """The melds and `seen`, as `rank_discards` takes them: the tiles that cannot be drawn.
+
+        A dialog may show a tile a second time, so any copy past the fourth is left out.
+        """
+        copies = Counter(map(kind_of, self.tiles))
+        gone = []
+        for tile in [*(tile for meld in self.melds for tile in meld), *self.seen]:
+            copies[kind_of(tile)] += 1
+            if copies[kind_of(tile)] <= 4:
+                gone.append(tile)
+        return gone
+
+    @property
+    def allowed(self) -> list[str]:
+        """The tiles of the hand that the game has not greyed out."""
+        return [tile for place, tile in enumerate(self.tiles) if place not in self.greyed]
+
     def annotated(self, crop: bool = False) -> np.ndarray:
-        """The screenshot, or just the hand, with each tile boxed and named. One in doubt gets a `?`."""
-        height = self.boxes[0].height
-        left = min(box.x for box in self.boxes)
-        top = min(box.y for box in self.boxes)
-        right = max(box.right for box in self.boxes)
-        bottom = max(box.bottom for box in self.boxes)
+        """The picture, or just the hand, with each tile outlined and named.
+
+        The hand is blue, melds are purple, and other tiles are green. A tile in doubt is red, with a `?`.
+        """
         picture = self.image.copy()
-        line = max(height // 40, 1)
-        for place, (tile, box) in enumerate(zip(self.tiles, self.boxes, strict=True)):
-            label, colour = (f"{tile}?", (0, 94, 213)) if place in self.doubtful else (tile, (178, 114, 0))
-            tag = Box(box.x, max(box.y - height // 3, 0), box.width, height // 3)
-            cv2.rectangle(picture, box, colour, line)
-            cv2.rectangle(picture, tag, colour, cv2.FILLED)
-            corner = tag.x + box.width // 8, tag.bottom - height // 12
-            cv2.putText(picture, label, corner, 0, box.width / 70, (255, 255, 255), 1, cv2.LINE_AA)
-        around = Box(
-            left - height // 2, top - height // 2, right - left + height, bottom - top + 2 * height // 3
-        )
-        return around.cut(picture) if crop else picture
+        for role in () if crop else ("seen", "melds"):
+            for tile, face in self.outlines.get(role, []):
+                corner = face.centre - complex(face.box.width, face.box.height) / 2
+                _mark(picture, face, tile, COLOURS[role], corner + face.size * (0.3 + 0.18j), 0.6 * face.size)
+        faces = [face for _, face in self.outlines.get("hand", [])] or map(Face.in_box, self.boxes)
+        for place, (tile, face) in enumerate(zip(self.tiles, faces, strict=True)):
+            label, role = (f"{tile}?", "doubt") if place in self.doubtful else (tile, "hand")
+            _mark(picture, face, label, COLOURS[role], face.centre - 0.68 * face.down, 0.8 * face.size)
+        if not crop:
+            return picture
+        margin = self.boxes[0].height // 2
+        left = min(box.x for box in self.boxes) - margin
+        top = min(box.y for box in self.boxes) - margin
+        right = max(box.right for box in self.boxes) + margin
+        bottom = max(box.bottom for box in self.boxes) + margin // 3
+        return Box(left, top, right - left, bottom - top).cut(picture)
 
     def describe(self) -> str:
         """The reading in words, as `course read` prints it."""
         tiles = [tile + "?" * (place in self.doubtful) for place, tile in enumerate(self.tiles)]
-        hand = " ".join(tiles[:-1]) + f"  drawn {tiles[-1]}" if self.drawn else " ".join(tiles)
-        notes = [note for note in self.notes if not any(note in doubt for doubt in self.doubts)]
-        return "\n".join(
-            [hand, "Sure." if self.sure else "Not sure:", *(f"- {line}" for line in self.doubts), *notes]
-        )
+        lines = [" ".join(tiles[:-1]) + f"  drawn {tiles[-1]}" if self.drawn else " ".join(tiles)]
+        lines.append("Sure." if self.sure else "Not sure:")
+        lines += [f"- {doubt}" for doubt in self.doubts]
+        lines += [note for note in self.notes if not any(note in doubt for doubt in self.doubts)]
+        if self.greyed:
+            lines.append(f"Greyed out: {' '.join(self.tiles[place] for place in self.greyed)}")
+        if self.melds:
+            lines.append(f"Melds: {' '.join(map(format_tiles, self.melds))}")
+        if self.seen:
+            lines.append(f"Also face up: {' '.join(sorted(self.seen, key=kind_of))}")
+        return "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:
         """The reading as `course read --json` prints it."""
@@ -84,4 +123,21 @@ class Reading:
             "notes": self.notes,
             "confidence": [round(confidence, 3) for confidence in self.confidence],
             "boxes": [list(box) for box in self.boxes],
+            "greyed": self.greyed,
+            "melds": self.melds,
+            "seen": self.seen,
         }
+
+
+def _mark(
+    picture: np.ndarray, face: Face, label: str, colour: tuple[int, ...], place: complex, width: float
+) -> None:
+    """Outline a face, and put a tag of this width at a place, or as near as the picture allows."""
+    corners = np.rint([(corner.real, corner.imag) for corner in face.corners]).astype(np.int32)
+    cv2.polylines(picture, [corners], True, colour, max(round(face.size / 36), 1), cv2.LINE_AA)
+    height = 0.55 * width
+    left = round(np.clip(place.real - width / 2, 0, picture.shape[1] - width))
+    top = round(np.clip(place.imag - height / 2, 0, picture.shape[0] - height))
+    cv2.rectangle(picture, Box(left, top, round(width), round(height)), colour, cv2.FILLED)
+    start = (left + round(width / 10), top + round(0.78 * height))
+    cv2.putText(picture, label, start, 0, width / 66, (255, 255, 255), 1, cv2.LINE_AA)

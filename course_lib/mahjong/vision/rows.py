@@ -1,105 +1,188 @@
-"""Faces that stand side by side make a row. It may slant, be ragged, or have tiles missing."""
+"""Group: tiles that stand side by side make a row. It may run at any angle, be ragged, or have gaps."""
 
+import functools
 import itertools
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from course_lib.mahjong.vision.faces import Face
+from course_lib.mahjong.vision.faces import Face, on_face
+from course_lib.mahjong.vision.naming import Named
 
-ALIKE = 1.17  # Neighbours differ in size by less than this. A client's melds are smaller by more.
-LONGEST_STEP = 4.6  # In widths, from one centre to the next: three tiles between them may be missing.
-RAISED = 0.55  # In heights. A tile under the mouse, or in a slanting row, stands off its neighbour's line.
-FLUSH = 0.04  # In heights. Faces whose middles and feet agree this well are of one row.
+ALIKE = 1.17  # Tiles of one row differ in size by less than this. A client's melds are smaller by more.
+ALIKE_IF_TOUCHING = 1.4  # The finder may misjudge a tile that has words on it, or that a window cuts off.
+TOUCHING = 1.5  # In tiles, from one centre to the next, as is the next.
+LONGEST_STEP = 4.6  # Three tiles between two may be missing.
+RAISED = 0.55  # In heights. A tile under the mouse, or in a ragged row, stands off its neighbour's line.
 APART = 0.25  # In widths. A gap larger than this is more than a ragged row's.
+DRAWN = 0.04  # In widths. Clients leave more than this before a drawn tile, and the finder errs by less.
+# A tile on its side is about 1.8 times as wide for its height as its neighbours. If the networks see it lie,
+# the first of these confirms that. If not, it takes the second.
+WIDER, MUCH_WIDER = 1.25, 1.6
+VERTICAL = 0.08  # A row that moves less than this to the right for each step has no left end.
 
 
 class Row:
-    """Faces from left to right. `width` and `height` are those of its usual upright face."""
+    """Tiles in order, in a row that runs roughly in the direction `way`.
 
-    def __init__(self, faces: Sequence[Face]) -> None:
-        self.faces = list(faces)
-        upright = [face for face in faces if not face.sideways] or faces
-        self.x, self.y, self.width, self.height = map(statistics.median, [*zip(*upright, strict=True)][:4])
-        self.size, self.bottom = (self.width * self.height) ** 0.5, self.y + self.height / 2
-        # The median of the slopes between distant faces takes no notice of a raised tile.
-        slopes = [(b.y - a.y) / (b.x - a.x) for a, b in zip(upright, upright[3:], strict=False)]
-        self.slope = statistics.median(slopes) if len(slopes) > 2 else 0
+    `faces` are theirs, each turned so that `across` runs along the row. `usual` is its typical upright face.
+    """
+
+    def __init__(self, tiles: Sequence[Named], way: complex) -> None:
+        self.tiles = list(tiles)
+        turns = [_turns_towards(tile.face, way) for tile in tiles]
+        self.faces = [tile.face.turned(turn) for tile, turn in zip(tiles, turns, strict=True)]
+        self.sideways = [turn % 2 == 1 for turn in turns]
+        if 2 * sum(self.sideways) < len(self):  # A blank or a circle may seem to lie sideways, so measure.
+            shapes = [abs(face.across) / abs(face.down) for face in self.faces]
+            for place, shape in enumerate(shapes):
+                wider = shape / statistics.median_low(shapes[max(place - 3, 0) : place + 4])
+                self.sideways[place] = wider > (WIDER if self.sideways[place] else MUCH_WIDER)
+        self.inverted = (
+            sum(1 if turn == 2 else -1 for tile, turn in zip(tiles, turns, strict=True) if tile.shows_top) > 2
+        )
+
+        upright = [
+            face for face, lies in zip(self.faces, self.sideways, strict=True) if not lies
+        ] or self.faces
+        across = median_of(face.across for face in upright)
+        # Distant tiles give the direction best, and the median takes no notice of a raised one.
+        steps = [far.centre - near.centre for near, far in zip(upright, upright[3:], strict=False)]
+        way = median_of(step / abs(step) for step in steps) if len(steps) > 2 else across
+        self.way = way / abs(way)
+        centre = median_of(face.centre / self.way for face in upright) * self.way
+        self.usual = Face(centre, self.way * abs(across), median_of(face.down for face in upright))
+        self.size = self.usual.size
 
     def __len__(self) -> int:
-        return len(self.faces)
+        return len(self.tiles)
+
+    def part(self, start: int, end: int) -> "Row":
+        """The row from one place up to another."""
+        return self if (start, end) == (0, len(self)) else Row(self.tiles[start:end], self.way)
+
+    def locate(self, tiles: Sequence[Named]) -> tuple[np.ndarray, np.ndarray]:
+        """How far along the row and how far below its line each tile is, in its widths and heights."""
+        return on_face(np.array([tile.face.centre for tile in tiles], complex), self.usual)
 
     @property
+    def even_faces(self) -> list[Face]:
+        """Each tile's face, the right way up, and shaped as those around it are, less the finder's errors."""
+        faces = []
+        for place, (tile, face) in enumerate(zip(self.tiles, self.faces, strict=True)):
+            around = range(max(place - 3, 0), min(place + 4, len(self)))
+            near = [self.faces[each] for each in around if self.sideways[each] == self.sideways[place]]
+            even = Face(
+                face.centre, median_of(each.across for each in near), median_of(each.down for each in near)
+            )
+            faces.append(even.turned(-_turns_towards(tile.face, self.way)))
+        return faces
+
+    @functools.cached_property
     def gaps(self) -> list[float]:
-        """How much further than is usual each face stands from the one before, in tiles."""
-        lengths = [face.width / self.width if face.sideways else 1 for face in self.faces]
-        steps = np.diff([face.x for face in self.faces]) / self.width
-        spaces = steps - np.convolve(lengths, (0.5, 0.5))[1:-1]
+        """How much further than is usual each tile stands from the one before, in tiles."""
+        along = self.locate(self.tiles)[0]
+        widths = np.array([abs(face.across) for face in self.faces]) / abs(self.usual.across)
+        upright = ~np.array(self.sideways)
+        even = np.ones(len(self))
+        if upright.sum() > 4 and not self.is_ruled:  # In a photograph, tiles grow towards the camera.
+            even = np.polyval(np.polyfit(along[upright], widths[upright], 1), along)
+        widths = np.where(upright, even, widths)
+        spaces = (np.diff(along) - (widths[1:] + widths[:-1]) / 2) / ((even[1:] + even[:-1]) / 2)
         usual = np.sort(spaces[:-1])[(len(spaces) - 2) // 2] if len(spaces) > 2 else 0.06  # A seam.
+        usual = min(usual, APART)
         return ((spaces - usual) / (1 + usual)).tolist()
 
     @property
-    def groups(self) -> list[list[Face]]:
-        """The row, cut at its gaps."""
+    def groups(self) -> list[range]:
+        """The places in the row, cut at its gaps."""
         cuts = [place for place, gap in enumerate(self.gaps, 1) if gap > APART]
-        return [self.faces[start:end] for start, end in itertools.pairwise([0, *cuts, len(self)])]
+        return [range(start, end) for start, end in itertools.pairwise([0, *cuts, len(self)])]
 
-    def evened(self) -> list[Face]:
-        """The faces, less the finder's small errors: each is sized as its neighbours are."""
-        upright = [face for face in self.faces if not face.sideways]
-        faces = []
-        for face in self.faces:
-            near = sorted(upright, key=lambda other: abs(other.x - face.x))[:7]
-            if not face.sideways:
-                width = statistics.median(other.width for other in near)
-                height = statistics.median(other.height for other in near)
-                # A raised tile shows more of itself than a row that is cut off, so tops are kept.
-                top = face.y - face.height / 2 if face.height > 1.1 * height else face.y - height / 2
-                face = face._replace(y=top + height / 2, width=width, height=height)
-            faces.append(face)
-        return faces
+    @property
+    def last_apart(self) -> bool:
+        """Whether the last tile stands apart, as one that has just been drawn does."""
+        return len(self) > 1 and self.gaps[-1] > (DRAWN if self.is_ruled else 3 * DRAWN)
 
-    def is_level_with(self, face: Face, within: float = 0.75) -> bool:
-        """Whether a face lies within so many heights of the row's line, or of where that would go on."""
-        return abs(face.y - self.y - self.slope * (face.x - self.x)) < within * self.height
+    @functools.cached_property
+    def is_ruled(self) -> bool:
+        """Whether it is as level and as even as a client draws it. Few photographs are."""
+        off_line = [abs(face.centre.imag - self.usual.centre.imag) / self.size for face in self.faces]
+        half = max(len(self) // 2, 1)
+        left = statistics.median(face.size for face in self.faces[:half])
+        right = statistics.median(face.size for face in self.faces[-half:])
+        return statistics.median_low(off_line) < 0.03 and (len(self) < 6 or abs(left / right - 1) < 0.07)
 
 
-def group_rows(faces: Sequence[Face]) -> list[Row]:
-    """Each face joins the nearest row that it could follow. Melds in line with a hand are set apart."""
-    chains: list[list[Face]] = []
-    for face in sorted(faces):
-        followed = [chain for chain in chains if _follows(chain, face)]
-        if followed:
-            min(followed, key=lambda chain: face.x - chain[-1].x + 4 * abs(face.y - chain[-1].y)).append(face)
-        else:
-            chains.append([face])
-    return [row for chain in chains for row in _without_melds(Row(chain))]
+def median_of(ways: Iterable[complex]) -> complex:
+    """The median of some places or directions, taken across and down."""
+    points = list(ways)
+    return complex(statistics.median(p.real for p in points), statistics.median(p.imag for p in points))
 
 
-def _follows(chain: list[Face], face: Face) -> bool:
-    last = chain[-1]
-    if not 0.6 * min(last.width, face.width) < face.x - last.x < LONGEST_STEP * last.width:
-        return False
-
-    def matches(other: Face) -> bool:
-        if abs(face.bottom - other.bottom) >= RAISED * other.height:
-            return False
-        if abs(face.y - other.y) + abs(face.bottom - other.bottom) < FLUSH * other.height:
-            return True  # The finder may misjudge the width of a tile that stands alone.
-        # Otherwise widths are the better test, since the window's edge may cut off a row's feet.
-        ratio = face.width / other.width if face.sideways == other.sideways else face.size / other.size
-        return 1 / ALIKE < ratio < ALIKE
-
-    return any(map(matches, chain[-2:]))
+def _turns_towards(face: Face, way: complex) -> int:
+    """The quarter turns that bring a face's `across` nearest to a direction."""
+    across = (face.across / way).real / abs(face.across)
+    down = (face.down / way).real / abs(face.down)
+    agreement = [across, down, -across, -down]
+    return agreement.index(max(agreement))
 
 
-def _without_melds(row: Row) -> list[Row]:
-    """On a real table melds are as large as the hand. They lie apart, with or after a sideways tile."""
-    groups = row.groups
-    for end, group in enumerate(groups[1:], 1):
-        hand, melds = (list(itertools.chain(*part)) for part in (groups[:end], groups[end:]))
-        is_whole = len(hand) % 3 == 2 and (hand[-1].sideways or len(hand) == 14)
-        if len(group) > 2 and (is_whole or any(face.sideways for face in group)):
-            return [Row(hand), Row(melds)]
-    return [row]
+def group_rows(tiles: Sequence[Named]) -> list[Row]:
+    """Every row in which most tiles stand upright, from left to right."""
+    faces = [tile.face for tile in tiles]
+    neighbours = _neighbours(faces) if tiles else []
+    rows = []
+    placed: set[int] = set()
+    for start, tile in enumerate(tiles):
+        if start in placed:
+            continue
+        line = [
+            *reversed(_walk(faces, neighbours, start, side=2)),
+            start,
+            *_walk(faces, neighbours, start, side=0),
+        ]
+        members = [tiles[index] for index in dict.fromkeys(line)]
+        way = members[-1].face.centre - members[0].face.centre if len(members) > 2 else tile.face.across
+        upright = [index for index in line if _turns_towards(tiles[index].face, way) % 2 == 0]
+        placed.update(upright)
+        if 2 * len(upright) >= len(members):
+            rows.append(_from_the_left(members, way))
+    return rows
+
+
+def _neighbours(faces: list[Face]) -> list[list[int]]:
+    """For each face, the next one to its own right, below it, to its left and above it, or -1."""
+    centres, across, down = np.array([face[:3] for face in faces]).T
+    right, below = on_face(centres, Face(centres[:, None], across[:, None], down[:, None]))  # type: ignore[arg-type]
+    sizes = np.log([face.size for face in faces])
+    widths = np.log(np.abs(across))  # Where a window cuts off a row's feet, only the widths agree.
+    unlike = np.exp(np.minimum(np.abs(sizes - sizes[:, None]), np.abs(widths - widths[:, None])))
+    sides = []
+    for ahead, aside in ((right, below), (below, right), (-right, below), (-below, right)):
+        alike = unlike < np.where(ahead < TOUCHING, ALIKE_IF_TOUCHING, ALIKE)
+        in_line = alike & (ahead > 0.55) & (ahead < LONGEST_STEP) & (np.abs(aside) < RAISED)
+        far = np.where(in_line, ahead + 2 * np.abs(aside) + 4 * (unlike - 1), np.inf)
+        sides.append(np.where(in_line.any(axis=1), far.argmin(axis=1), -1))
+    return np.column_stack(sides).tolist()
+
+
+def _walk(faces: list[Face], neighbours: list[list[int]], here: int, side: int) -> list[int]:
+    """Go straight on from one side of a face, from neighbour to neighbour."""
+    path = [here]
+    way = faces[here].turned(side).across
+    while (here := neighbours[here][side]) >= 0 and here not in path:
+        path.append(here)
+        side = _turns_towards(faces[here], way)
+    return path[1:]
+
+
+def _from_the_left(tiles: list[Named], way: complex) -> Row:
+    """The row from the picture's left. If it is vertical, or starts with its drawn tile, from its player's."""
+    row = Row(tiles, way) if way.real >= 0 else Row(tiles[::-1], -way)
+    if row.inverted:
+        players = Row(row.tiles[::-1], -row.way)
+        if row.way.real < VERTICAL or (players.gaps[-1] > max(2 * DRAWN, *players.gaps[:2])):
+            return players
+    return row

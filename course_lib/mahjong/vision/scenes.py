@@ -71,6 +71,7 @@ class Scene:
     """A screenshot and the truth about it.
 
     `area` is where the table lies. `shown` has the box, name and quarter turns of every tile that is face up.
+    `melds` are the player's own, from left to right, and `others` has the box and name of each of the rest.
     """
 
     image: np.ndarray = field(repr=False)
@@ -80,6 +81,8 @@ class Scene:
     area: Box
     look: Look = field(repr=False)
     shown: list[tuple[Box, str, int]] = field(repr=False, default_factory=list)
+    melds: list[list[str]] = field(default_factory=list)
+    others: list[tuple[Box, str]] = field(repr=False, default_factory=list)
 
 
 def render_scene(hand: Tiles | None, seed: int = 0, **look: Any) -> Scene:
@@ -99,14 +102,15 @@ def render_scene(hand: Tiles | None, seed: int = 0, **look: Any) -> Scene:
     _draw_table(canvas)
     if style.dialog:
         _draw_dialog(canvas, style.dialog, style.tile_width)
+    others = [(box, tile) for box, tile, _ in canvas.shown]
     boxes = _draw_hand(canvas, tiles, style)
-    _draw_melds(canvas, 4 - len(tiles) // 3 if tiles else int(rng.integers(4)), style)
+    melds = _draw_melds(canvas, 4 - len(tiles) // 3 if tiles else int(rng.integers(4)), style)
     image = cv2.convertScaleAbs(canvas.image, alpha=style.brightness)
     if style.jpeg:
         packed = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(style.jpeg)])[1]
         image = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
     drawn = tiles[-1] if len(tiles) % 3 == 2 else None
-    return Scene(image, tiles, drawn, boxes, canvas.area, style, canvas.shown)
+    return Scene(image, tiles, drawn, boxes, canvas.area, style, canvas.shown, melds, others)
 
 
 def random_hand(seed: int, size: int = 14) -> list[str]:
@@ -218,19 +222,22 @@ def _draw_dialog(canvas: Canvas, kind: str, hand_width: float) -> None:
         x += 0.4 * width
 
 
-def _draw_melds(canvas: Canvas, melds: int, look: Look) -> None:
+def _draw_melds(canvas: Canvas, count: int, look: Look) -> list[list[str]]:
     """Called melds lie at the right, smaller than the hand, each with one tile turned on its side."""
     width = look.tile_width * look.meld_scale
     height = 1.45 * width
     x = WIDTH - 20.0
-    for _ in range(melds):
+    melds: list[list[str]] = []
+    for _ in range(count):
         tile = canvas.any_tile()
+        melds.insert(0, [tile] * 3)
         turned = canvas.rng.integers(3)
         for place in range(3):
             w, h = (height, width) if place == turned else (width, height)
             x -= w
             canvas.tile(tile, x, HAND_BOTTOM - h, w, h, turns=int(place == turned))
         x -= 6
+    return melds
 
 
 def _draw_hand(canvas: Canvas, tiles: list[str], look: Look) -> list[Box]:

@@ -16,6 +16,7 @@ from course_lib.paths import IMAGES
 TILE_SETS = ("classic", "numbered", "bold", "modern")
 LARGEST = 400  # Pixels of height. A larger picture is stored at this size.
 UNFINISHED = "unfinished.txt"  # Tells a set that was saved in part from one that has lost a picture.
+UNFINISHED_TEXT = "While this file is here, the set loads with tiles missing.\n"
 
 
 class TileSet:
@@ -37,21 +38,7 @@ class TileSet:
         if isinstance(folder, str) and folder in TILE_SETS:
             return _shipped(folder)
         path = Path(folder).expanduser()
-        try:
-            files = sorted(file for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
-        except OSError as error:
-            raise ValueError(
-                f"Cannot open the folder {path}: {error.strerror}. "
-                f"Give a folder of tile pictures, or one of {', '.join(TILE_SETS)}."
-            ) from None
-        found: dict[str, Path] = {}
-        for file in files:
-            try:
-                tile = parse_tile(file.stem.replace("_", " ").replace("-", " "))
-            except ValueError:
-                continue  # The back of a tile, a flower, a thumbnail.
-            if found.setdefault(tile, file) != file:
-                raise ValueError(f"{found[tile].name} and {file.name} are both {tile}. Remove one.")
+        found = picture_files(path)
         missing = [tile for tile in KINDS if tile not in found]
         if missing and not (found and (partial or (path / UNFINISHED).exists())):
             raise ValueError(
@@ -77,7 +64,7 @@ class TileSet:
         plain = tile.replace("0", "5")
         if tile not in self.pictures and plain not in self.pictures:
             raise ValueError(f"The tile set {self.name!r} has no picture of {tile}.")
-        picture = self.pictures[tile] if tile in self.pictures else _reddened(self.pictures[plain])
+        picture = self.pictures[tile] if tile in self.pictures else reddened(self.pictures[plain])
         width = picture.shape[1] if width is None else whole_number("width", width, 1, 4000)
         height = max(round(width * picture.shape[0] / picture.shape[1]), 1) if height is None else height
         return resize(picture, width, whole_number("height", height, 1, 8000))
@@ -88,15 +75,33 @@ class TileSet:
         for tile, picture in self.pictures.items():
             save_image(path / f"{tile}.png", picture)
         if self.missing:
-            write_atomically(
-                path / UNFINISHED, "While this file is here, the set loads with tiles missing.\n"
-            )
+            write_atomically(path / UNFINISHED, UNFINISHED_TEXT)
         else:
             (path / UNFINISHED).unlink(missing_ok=True)
 
     def __repr__(self) -> str:
         lacks = f", lacking {format_tiles(self.missing)}" if self.missing else ""
         return f"TileSet({self.name!r}, {len(self.pictures)} pictures{lacks})"
+
+
+def picture_files(path: Path) -> dict[str, Path]:
+    """Each tile's file in a folder, in whichever spelling it is named."""
+    try:
+        files = sorted(file for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
+    except OSError as error:
+        raise ValueError(
+            f"Cannot open the folder {path}: {error.strerror}. "
+            f"Give a folder of tile pictures, or one of {', '.join(TILE_SETS)}."
+        ) from None
+    found: dict[str, Path] = {}
+    for file in files:
+        try:
+            tile = parse_tile(file.stem.replace("_", " ").replace("-", " "))
+        except ValueError:
+            continue  # The back of a tile, a flower, a thumbnail.
+        if found.setdefault(tile, file) != file:
+            raise ValueError(f"{found[tile].name} and {file.name} are both {tile}. Remove one.")
+    return found
 
 
 def as_tile_set(tiles: TileSet | PathLike) -> TileSet:
@@ -125,7 +130,8 @@ def _prepare(tile: str, source: Source) -> np.ndarray:
     )
 
 
-def _reddened(picture: np.ndarray) -> np.ndarray:
+def reddened(picture: np.ndarray) -> np.ndarray:
+    """A tile with all of its ink made red."""
     paper = np.percentile(picture, 80, axis=(0, 1))
     ink = np.clip(1.2 * (1 - picture / np.maximum(paper, 1)).max(axis=2, keepdims=True), 0, 1)
     return (paper * (1 - ink * np.array([0.9, 0.9, 0.15]))).astype(np.uint8)

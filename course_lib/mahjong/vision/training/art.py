@@ -16,6 +16,8 @@ from course_lib.paths import IMAGES
 
 WIDTH = 66
 HEIGHT = 90
+# Each pixel's place, from the middle of the face.
+PIXELS = np.stack(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT)), axis=2) - (WIDTH / 2, HEIGHT / 2)
 EMOJI = "noto-emoji"
 SYMBOLS = "noto-sans-symbols-2"
 FONTS = sorted({font.stem for font in (IMAGES / "fonts").glob("*.ttf")} - {EMOJI, SYMBOLS})
@@ -113,8 +115,7 @@ class Artist:
     def _bend(self, ink: np.ndarray, pixels: float) -> np.ndarray:
         """As another hand would carve it: a little bent, off centre, and lighter or bolder."""
         rng = self.rng
-        grid = np.stack(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT)), axis=2) - (WIDTH / 2, HEIGHT / 2)
-        grid = (grid - (0, self.drop)) / self.zoom + rng.normal((WIDTH / 2, HEIGHT / 2), (1, 2))
+        grid = (PIXELS - (0, self.drop)) / self.zoom + rng.normal((WIDTH / 2, HEIGHT / 2), (1, 2))
         bent = grid + cv2.resize(
             rng.normal(0, pixels, (6, 5, 2)), (WIDTH, HEIGHT), None, 0, 0, cv2.INTER_CUBIC
         )

@@ -1,223 +1,172 @@
 """Training the finder and the namer. Each round draws fresh art, so nothing is learned by heart."""
 
-import multiprocessing
-from collections.abc import Iterator
-from itertools import repeat
+import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import cv2
+import joblib
 import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
+from torch.utils.data import DataLoader, Dataset
 
 from course_lib.arguments import whole_number
 from course_lib.learning import progress
 from course_lib.learning.checkpoints import load_checkpoint, save_checkpoint
 from course_lib.learning.muon import Muon
 from course_lib.mahjong.vision.faces import STRIDE, USUAL, softened
-from course_lib.mahjong.vision.images import resize
 from course_lib.mahjong.vision.layers import KIND, LAYERS
-from course_lib.mahjong.vision.naming import CROP, MARGIN, NAMES, NOTHING, levelled, upright
-from course_lib.mahjong.vision.training.art import RIMS, Artist
-from course_lib.mahjong.vision.training.tables import HEIGHT, WIDTH, Tabletop
+from course_lib.mahjong.vision.naming import CROP, NAMES, levelled
+from course_lib.mahjong.vision.training.examples import draw_piece
+from course_lib.mahjong.vision.training.photos import Photo
 
-ROUNDS = {"finder": 90, "namer": 60}
-TABLES = 120  # In each round.
+ROUNDS = 30
+PIECES = 3  # In each round. Each is drawn whole by one process, so their number changes no result.
+BATCH = {"finder": 8, "namer": 112}
 RATE = 0.012
-DRILLS = {"finder": 0, "namer": 0.25}  # Further rounds on what it still confuses, as a share of the others.
-Batches = Iterator[tuple[np.ndarray, np.ndarray]]
 
 
-class DrillArtist(Artist):
-    """Often draws the rare eight of bamboo that looks like a six."""
+class Pieces(Dataset):
+    """The pieces of a whole run, each drawn when it is asked for."""
 
-    zigzag = 0.6
+    def __init__(self, seed: int, photos: Sequence[Photo]) -> None:
+        self.seed = seed
+        self.photos = photos
 
-
-class DrillTable(Tabletop):
-    """Is rich in the tiles that can be told apart only by counting."""
-
-    kinds = (*Tabletop.kinds, *["6s", "6s", "7s", "8s", "8s", "9s", "2m", "3m"] * 2, "1m", "4m", "6p", "7p")
-
-
-def draw_round(name: str, drill: bool, rng: np.random.Generator) -> list[Tabletop]:
-    """The tables of one round, by new artists."""
-    seeds = rng.integers(10**9, 2 * 10**9, 10 if name == "finder" else 50).tolist()
-    artists = [(DrillArtist if drill else Artist)(each, borrow=list(RIMS)) for each in seeds]
-    return [
-        DrillTable(rng, artists, narrowest=30) if drill else Tabletop(rng, artists) for _ in range(TABLES)
-    ]
+    def __getitem__(self, number: int) -> dict[str, np.ndarray]:
+        cv2.setNumThreads(0)
+        return draw_piece([self.seed, number], self.photos)
 
 
 def build(name: str) -> nn.Sequential:
     """The network that `layers` runs, with batch normalisation to train it by."""
-    layers = []
+    stack = []
     before = 3
     shape = np.array(CROP[::-1])
-    for channels, kernel, stride in LAYERS[name]:
-        convolution = nn.Conv2d(before, channels, kernel or shape.tolist(), stride, int(kernel > 1))
-        layers.append(nn.Sequential(convolution, nn.BatchNorm2d(channels), nn.ReLU(inplace=True)))
-        before = channels
-        shape = shape // stride if kernel else shape // shape
-    layers[-1] = nn.Sequential(convolution)
-    return nn.Sequential(*layers).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    for layer in LAYERS[name]:
+        kernel = layer.kernel or shape.tolist()
+        convolution = nn.Conv2d(before, layer.channels, kernel, layer.stride, layer.padding, layer.dilation)
+        stack.append(nn.Sequential(convolution, nn.BatchNorm2d(layer.channels), nn.ReLU(inplace=True)))
+        before = layer.channels
+        shape = shape // layer.stride if layer.kernel else np.ones(2, int)
+    stack[-1] = nn.Sequential(convolution)
+    return nn.Sequential(*stack).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
-def rectangles(table: Tabletop) -> np.ndarray:
-    """Each face's centre, width, height, slant in degrees, and quarter turns."""
-    corners = np.reshape([each.corners for each in table.placed], (-1, 4, 2))
-    a, b, c, d = (corners @ (1, 1j)).T
-    centre = (a + b + c + d) / 4
-    across = (b - a + c - d) / 2
-    down = (d - a + c - b) / 2
-    turns = [each.turns for each in table.placed]
-    return np.column_stack([centre.real, centre.imag, abs(across), abs(down), np.angle(across, True), turns])
+def relit(pictures: torch.Tensor) -> torch.Tensor:
+    """Each picture in another light, and through another camera."""
 
+    def noise(spread: float, *shape: int) -> torch.Tensor:
+        return spread * torch.randn(len(pictures), 1, *shape, device=pictures.device)
 
-def heat_map(faces: np.ndarray, width: int, height: int) -> np.ndarray:
-    """For each cell: its heat, the way to the nearest centre, that face's size, and if it is sideways."""
-    cells = np.stack(np.meshgrid(np.arange(width // STRIDE), np.arange(height // STRIDE)), axis=2) + 0.5
-    target = np.zeros((*cells.shape[:2], 6), np.float32)
-    if len(faces):
-        ways = faces[:, None, None, :2] / STRIDE - cells
-        far = ((ways * STRIDE / (0.2 * faces[:, None, None, 2:4])) ** 2).sum(axis=3) / 2
-        heats = np.exp(far.min(axis=(1, 2), keepdims=True) - far)  # Every face has one cell of heat 1.
-        nearest = faces[heats.argmax(axis=0)]
-        parts = heats.max(axis=0), nearest[..., :2] / STRIDE - cells, np.log(nearest[..., 2:4] / USUAL)
-        target[:] = np.dstack([*parts, nearest[..., 5] % 2])
-    return target
-
-
-def finder_batches(tables: list[Tabletop], rng: np.random.Generator) -> Batches:
-    """The tables at half size, three times over: shifted, mirrored and in other colours."""
-    size = np.array([WIDTH, HEIGHT]) // 2
-    seen = [(resize(table.image, *size), rectangles(table) * (0.5, 0.5, 0.5, 0.5, 1, 1)) for table in tables]
-    for _ in range(3):
-        for chosen in rng.permutation(len(seen)).reshape(-1, 4):
-            pictures = []
-            targets = []
-            for picture, faces in (seen[index] for index in chosen):
-                shift = rng.integers(STRIDE, size=2)
-                across = int(rng.choice([-1, 1]))
-                places = (faces[:, :2] - size / 2) * (across, 1) + size / 2 - shift
-                view = picture[:, ::across][shift[1] :, shift[0] :][: size[1] - STRIDE, : size[0] - STRIDE]
-                mix = np.eye(3) * rng.uniform(0.75, 1.1) + rng.normal(0, 0.03, (3, 3))
-                pictures.append(cv2.transform(np.ascontiguousarray(view), mix))
-                targets.append(heat_map(np.hstack([places, faces[:, 2:]]), *(size - STRIDE)))
-            yield softened(np.stack(pictures)), np.stack(targets)
+    pixels = (pictures / 255) ** noise(0.18, 1, 1).exp()
+    grey = pixels.mean(dim=3, keepdim=True)
+    pixels = grey + (pixels - grey) * noise(0.2, 1, 1).exp()
+    pixels = (pixels + pixels @ noise(0.025, 3, 3)) * noise(0.1, 1, 1).exp()
+    return 255 * pixels.clamp(0, 1)
 
 
 def finder_loss(outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-    """Cells whose heat is already right count for little. Boxes count where the heat is."""
+    """Cells whose heat is already right count for little. Places and shapes count where the heat is."""
     outputs = outputs.permute(0, 2, 3, 1)
     heat = targets[..., 0]
-    surprise = functional.binary_cross_entropy_with_logits(
-        outputs[..., ::5], targets[..., ::5], reduction="none"
-    )
-    wrong = (outputs[..., 0].sigmoid() - heat).abs()
-    scale = torch.cat([(STRIDE / USUAL) / targets[..., 3:5].exp(), torch.ones_like(targets[..., 3:5])], dim=3)
-    boxes = ((outputs - targets)[..., 1:5].abs() * scale).sum(dim=3)
-    total = 2 * surprise[..., 0] * wrong + heat * (heat > 0.1) * (2 * boxes + 0.3 * surprise[..., 1])
+    known = targets[..., 10]
+    surprise = functional.binary_cross_entropy_with_logits(outputs[..., 0], heat, reduction="none")
+    errors = (outputs - targets[..., :10]).abs()
+    place = errors[..., 1:3].sum(dim=3) * STRIDE / (USUAL * targets[..., 3].exp())  # In faces.
+    shape = errors[..., 3:6].sum(dim=3)
+    slant = errors[..., 6:8].sum(dim=3)
+    axis = errors[..., 8:].square().sum(dim=3)
+    outline = 3 * place + 2 * shape + 0.5 * slant + 0.25 * axis
+    total = 3 * known * surprise * (outputs[..., 0].sigmoid() - heat).abs() + heat * (heat > 0.1) * outline
     return total.sum() / (heat.sum() + 20)
 
 
-def namer_batches(tables: list[Tabletop], rng: np.random.Generator) -> Batches:
-    """Every face, cut as sloppily as the finder might, and crops that are between tiles or far from any."""
-    crops = []
-    labels = []
-    for table in tables * 3:
-        faces = rectangles(table)
-        for face, placed in zip(faces, table.placed, strict=True):
-            x, y, width, height, degrees, turns = face
-            name = placed.tile
-            slip = rng.normal(0, (0.04, 0.05))
-            zoom = np.exp(rng.normal(0, (0.06, 0.08)))
-            if min(width, height) < 17 or (width < 26 and rng.random() < 0.5):
-                continue
-            if rng.random() < 0.14:
-                name = NOTHING
-                slip = rng.uniform(-1, 1, 2) * rng.choice([0.7, 1.5, 4, 4]) * (1, rng.choice([0.1, 0.6, 0.6]))
-                zoom *= rng.choice([1, 1, 1, 1, 0.5, 2])
-            centre = (x, y) + slip * (width, height)
-            size = zoom * (width, height)
-            near = (np.abs(faces[:, :2] - centre) < 0.36 * faces[:, 2:4]).all(axis=1)
-            if name == NOTHING and (near & (np.abs(np.log(faces[:, 2] / size[0])) < 0.5)).any():
-                continue
-            if turns % 2 != (rng.random() < 0.02):  # The finder can be wrong about which way a tile lies.
-                size = size[::-1]
-                degrees = degrees + 90
-            crops.append(upright(table.image, np.r_[centre, MARGIN * size], degrees + rng.normal(0, 2.5)))
-            crops[-1] = cv2.transform(crops[-1], np.eye(3) + rng.normal(0, 0.025, (3, 3)))
-            if rng.random() < 0.04 and name[0] not in "05":
-                crops[-1][:] = crops[-1].mean(axis=2, keepdims=True)
-            labels.append(NAMES.index(name))
-    for chosen in np.array_split(rng.permutation(len(crops)), len(crops) // 64):
-        yield levelled(np.stack([crops[index] for index in chosen])), np.array(labels)[chosen]
-
-
 def namer_loss(outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-    """Cross-entropy, smoothed so that the namer is never quite certain."""
-    return functional.cross_entropy(outputs.flatten(1), targets, label_smoothing=0.02)
+    """Cross-entropy for the name, smoothed so that the namer is never quite certain, and for the turn."""
+    names, turns = outputs.flatten(1).split([len(NAMES), 4], dim=1)
+    naming = functional.cross_entropy(names, targets[:, 0], label_smoothing=0.02)
+    return naming + 0.2 * functional.cross_entropy(turns, targets[:, 1])
 
 
-def train(name: str, rounds: int, seed: int, resume: Path) -> dict[str, np.ndarray]:
-    """One network's weights, for `layers`. Each round is kept in `resume`, to go on from."""
-    torch.set_num_threads(1)
-    cv2.setNumThreads(1)
-    torch.manual_seed(seed)
-    network = build(name)
-    done = 0
-    run = f"{name} of {rounds} rounds from seed {seed}"
-    if resume.exists():
-        _, arrays, info = load_checkpoint(resume, run)
-        network.load_state_dict({key: torch.tensor(array) for key, array in arrays.items()})
-        done = info["done"]
-    batches, loss_of = (finder_batches, finder_loss) if name == "finder" else (namer_batches, namer_loss)
+def study(
+    name: str, network: nn.Sequential, inputs: torch.Tensor, targets: torch.Tensor, rate: float
+) -> float:
+    """Go once through a round's examples, and give the mean loss."""
+    prepare: Any = softened if name == "finder" else levelled
+    loss_of = finder_loss if name == "finder" else namer_loss
     kernels = [each.weight for each in network.modules() if isinstance(each, nn.Conv2d)][:-1]
     others = [each for each in network.parameters() if not any(each is kernel for kernel in kernels)]
-    drills = int(DRILLS[name] * rounds)
-    rates = [min(1, 2 * (1 - n / rounds)) for n in range(rounds)] + [
-        0.4 * (1 - n / drills) for n in range(drills)
-    ]
-    for number in progress(range(done, len(rates)), name.capitalize(), position=int(name == "namer")):
-        rng = np.random.default_rng([seed, number, len(name)])
-        tables = draw_round(name, number >= rounds, rng)
-        rate = RATE * rates[number]
-        optimisers = [torch.optim.Adam(others, rate / 4), Muon(kernels, rate, like_adam=False)]
-        losses = []
-        for inputs, targets in batches(tables, rng):
-            loss = loss_of(network(torch.from_numpy(inputs).permute(0, 3, 1, 2)), torch.from_numpy(targets))
-            network.zero_grad()
-            loss.backward()
-            for optimiser in optimisers:
-                optimiser.step()
-            losses.append(loss.item())
-        save_checkpoint(
-            resume, run, network.state_dict(), {"done": number + 1, "loss": float(np.mean(losses))}
-        )
-    return export(name, network)
+    optimizers = [torch.optim.Adam(others, rate / 4), Muon(kernels, rate, like_adam=False)]
+    losses = []
+    for chosen in torch.randperm(len(inputs)).to(inputs.device).tensor_split(len(inputs) // BATCH[name] + 1):
+        loss = loss_of(network(prepare(relit(inputs[chosen])).permute(0, 3, 1, 2)), targets[chosen])
+        network.zero_grad()
+        loss.backward()
+        for optimizer in optimizers:
+            optimizer.step()
+        losses.append(loss.detach())
+    return torch.stack(losses).mean().item()
 
 
-def train_reader(out: Path, rounds: int | None = None, seed: int = 0) -> None:
-    """Train both networks side by side, and save them in one file."""
+def train_reader(
+    out: Path,
+    rounds: int | None = None,
+    seed: int = 0,
+    photos: Sequence[Photo] = (),
+    workers: int | None = None,
+) -> None:
+    """Train both networks, and save them in one file. Each round is kept beside it, to go on from.
+
+    `workers` processes draw the examples, by default one for each core but the one that trains.
+    """
     seed = whole_number("seed", seed)
-    lengths = ROUNDS if rounds is None else dict.fromkeys(ROUNDS, whole_number("rounds", rounds, least=1))
-    resumes = [out.with_name(f"{out.name}.{name}.checkpoint") for name in lengths]
-    with multiprocessing.get_context("spawn").Pool(len(lengths)) as pool:
-        finder, namer = pool.starmap(train, zip(lengths, lengths.values(), repeat(seed), resumes))
-    save_checkpoint(out, KIND, finder | namer, {"seed": seed, "rounds": lengths})
-    for resume in resumes:
-        resume.unlink()
+    rounds = whole_number("rounds", ROUNDS if rounds is None else rounds, least=1)
+    workers = min(joblib.cpu_count() - 1, PIECES) if workers is None else workers
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    torch.manual_seed(seed)
+    networks = nn.ModuleDict({name: build(name) for name in LAYERS}).to(device)
+
+    labels = repr([(photo.file, photo.faces, photo.tiles) for photo in photos])
+    digest = hashlib.sha256(labels.encode()).hexdigest()[:8]
+    run = f"run of {rounds} rounds from seed {seed}, on {len(photos)} photographs ({digest})"
+    resume = out.with_name(f"{out.name}.checkpoint")
+    losses = []
+    if resume.exists():
+        _, arrays, info = load_checkpoint(resume, run)
+        networks.load_state_dict({key: torch.tensor(array) for key, array in arrays.items()})
+        losses = info["losses"]
+
+    to_draw = range(len(losses) * PIECES, rounds * PIECES)
+    pieces = iter(DataLoader(Pieces(seed, photos), batch_size=None, sampler=to_draw, num_workers=workers))
+    for number in progress(range(len(losses), rounds), "Training"):
+        drawn = [next(pieces) for _ in range(PIECES)]
+        torch.manual_seed(int(np.random.default_rng([seed, number]).integers(2**62)))
+        rate = RATE * min(1, 1.5 * (1 - (number + 0.8) / rounds))  # Steady for a third, and then falling.
+        losses.append({})
+        for name, network in networks.items():
+            inputs = torch.cat([piece[f"{name} inputs"].to(device) for piece in drawn])
+            targets = torch.cat([piece[f"{name} targets"].to(device) for piece in drawn])
+            losses[-1][name] = round(study(name, network, inputs, targets, rate), 4)  # type: ignore[arg-type]
+        state = {key: tensor.cpu() for key, tensor in networks.state_dict().items()}
+        save_checkpoint(resume, run, state, {"losses": losses})
+
+    sources = sorted({photo.source for photo in photos})
+    about = {"seed": seed, "rounds": rounds, "photographs": len(photos), "sources": sources, "losses": losses}
+    save_checkpoint(out, KIND, export(networks.cpu()), about)
+    resume.unlink()
 
 
-def export(name: str, network: nn.Sequential) -> dict[str, np.ndarray]:
+def export(networks: nn.ModuleDict) -> dict[str, np.ndarray]:
     """Each convolution as a matrix, with its batch normalisation folded in."""
     arrays = {}
-    for number, layer in enumerate(network.eval()):
-        parts: list[Any] = list(layer.children())
-        fused = nn.utils.fuse_conv_bn_eval(parts[0], parts[1]) if parts[1:] else parts[0]
-        arrays[f"{name}.{number}.weights"] = fused.weight.permute(2, 3, 1, 0).flatten(0, 2)
-        arrays[f"{name}.{number}.bias"] = fused.bias
+    for name, network in networks.eval().items():
+        for number, layer in enumerate(network.children()):
+            parts: list[Any] = list(layer.children())
+            fused = nn.utils.fuse_conv_bn_eval(parts[0], parts[1]) if parts[1:] else parts[0]
+            arrays[f"{name}.{number}.weights"] = fused.weight.permute(2, 3, 1, 0).flatten(0, 2)
+            arrays[f"{name}.{number}.bias"] = fused.bias
     return {key: array.detach().numpy().astype(np.float16) for key, array in arrays.items()}

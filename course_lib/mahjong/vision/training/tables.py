@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from course_lib.mahjong.notation import TILES
-from course_lib.mahjong.vision.images import resize
+from course_lib.mahjong.vision.images import Box, resize
 from course_lib.mahjong.vision.naming import STRANGE
 from course_lib.mahjong.vision.scenes import random_scene
 from course_lib.mahjong.vision.training import art
@@ -33,7 +33,8 @@ class Placed(NamedTuple):
 class Tabletop:
     """One picture, and the truth about every face in it. It is a `photo`, or else any kind by chance."""
 
-    kinds = (*TILES, STRANGE, "5z", "1s")  # Blanks and birds are hard, and come twice as often.
+    # Blanks, birds and the tiles that must be counted are hard, and come twice as often.
+    kinds = (*TILES, STRANGE, "5z", "1s", "6s", "8s", "9s", "2m", "3m")
 
     def __init__(
         self, rng: np.random.Generator, artists: Sequence[art.Artist], photo: bool = False, narrowest: int = 0
@@ -42,10 +43,13 @@ class Tabletop:
         self.artists = artists
         self.photo = photo or rng.random() < 0.45
         self.placed: list[Placed] = []
+        self.decoys: list[Box] = []  # Avatars and ornaments, which are as large as tiles.
         if not photo and rng.random() < 0.15:
             self._take_scene()
             return
         self._draw_ground()
+        for _ in range(rng.integers(4)):
+            self._draw_decoy()
         self.view = np.eye(3)
         if self.photo:
             turn = cv2.getRotationMatrix2D((WIDTH / 2, HEIGHT / 2), rng.normal(0, 8), 1)
@@ -68,13 +72,13 @@ class Tabletop:
         return (hues + self.rng.random() ** 2 * (hues.mean() - hues)).tolist()
 
     def _take_scene(self) -> None:
-        """The foot of one of the course's own scenes."""
+        """A part of one of the course's own scenes."""
         rng = self.rng
-        size = [(960, 540), (1120, 630), (960, 720), (1056, 660)][self.rng.integers(4)]
+        size = [(960, 540), (1280, 720), (960, 720), (1120, 630), (720, 405)][self.rng.integers(5)]
         name = str(rng.choice(list(art.RIMS)))
         scene = random_scene(int(rng.integers(10**9, 2 * 10**9)), rng.random() < 0.9, size=size, tiles=name)
         x = rng.integers(size[0] - WIDTH)
-        y = size[1] - HEIGHT
+        y = int((size[1] - HEIGHT) * min(rng.uniform(0, 2), 1))  # Half of them show the foot, with the hand.
         self.image = scene.image[y:, x : x + WIDTH].copy()
         face = np.clip(SQUARE, (0.025, art.RIMS[name]), (0.975, 0.985))
         for box, tile, turns in scene.shown:
@@ -95,6 +99,8 @@ class Tabletop:
             noise = rng.normal(0, rng.exponential(9), (*np.exp(rng.uniform(1, 5, 2)).astype(int), 1))
             ground += cv2.resize((noise * rng.uniform(0.5, 1.5, 3)).astype("f4"), ground.shape[1::-1])
         self.image = cv2.resize(np.clip(ground, 0, 255).astype(np.uint8), (WIDTH, HEIGHT))
+        for _ in range(rng.choice([0, 0, 1, 2])):
+            self._draw_pattern()
         if rng.random() < 0.3:  # A web page.
             x, y, width, height = rng.integers((-200, -100, 200, 60), (500, 300, 700, 400)).tolist()
             page = self.image[max(y, 0) : max(y + height, 1), max(x, 0) : x + width + 1]
@@ -128,6 +134,44 @@ class Tabletop:
                     self._write(
                         place + size // 5, rng.uniform(8, 30), self._colour(), int(rng.integers(1, 5))
                     )
+
+    def _draw_pattern(self) -> None:
+        """Stripes, checks or a repeated motif, at any angle, over part of the ground or all of it."""
+        rng = self.rng
+        motif = rng.normal(0, rng.uniform(8, 45), (rng.integers(2, 7), rng.choice([1, 1, 2, 3, 6])))
+        matrix = cv2.getRotationMatrix2D(
+            (0, 0), rng.choice([0, rng.uniform(0, 180)]), np.exp(rng.uniform(0.3, 2.6))
+        )
+        pattern = cv2.warpAffine(motif.astype("f4"), matrix, (WIDTH, HEIGHT), borderMode=cv2.BORDER_WRAP)
+        where = cv2.resize(rng.normal(0.4, 1, (3, 4)).astype("f4"), (WIDTH, HEIGHT)) > 0
+        shades = cv2.cvtColor(where * (pattern + np.float32(rng.normal(0, 25))), cv2.COLOR_GRAY2BGR)
+        self.image = cv2.add(self.image, shades, dtype=cv2.CV_8U)
+
+    def _draw_decoy(self) -> None:
+        """A player's portrait in a frame, or an ornament that is printed on the cloth."""
+        rng = self.rng
+        width = int(rng.integers(30, 110))
+        height = int(width * rng.uniform(0.95, 1.4))
+        box = Box(int(rng.integers(WIDTH - width)), int(rng.integers(HEIGHT - height)), width, height)
+        patch = box.cut(self.image)
+        portrait = rng.random() < 0.6
+        if portrait:
+            patch[:] = self._colour(rng.choice([0, 150]))
+            skin = (rng.uniform(0.6, 1) * np.array([200, 220, 255])).tolist()
+            inks = [self._colour(), self._colour(), self._colour(0, 80), skin]
+        else:
+            cloth = patch.mean(axis=(0, 1))
+            inks = [(cloth * rng.uniform(0.3, 0.8)).tolist(), (cloth + rng.uniform(0, 60)).tolist()]
+        for number in range(rng.integers(6, 30)):  # Large shapes first, and then the details.
+            centre = rng.uniform(0.15, 0.85, 2) * (width, height)
+            axes = rng.uniform(0.2, 1, 2) * width / (1 + number / 5)
+            shape = (centre.tolist(), axes.tolist(), rng.uniform(0, 180))
+            cv2.ellipse(
+                patch, shape, inks[rng.integers(len(inks))], int(rng.choice([-1, -1, 2])), cv2.LINE_AA
+            )
+        if portrait:
+            cv2.rectangle(self.image, box, self._colour(), int(rng.integers(1, 6)))
+        self.decoys.append(box)
 
     def _write(self, place: np.ndarray, height: float, colour: Any, lines: int = 1) -> None:
         rng = self.rng

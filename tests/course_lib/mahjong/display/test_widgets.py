@@ -2,7 +2,6 @@ from datetime import datetime
 
 import cv2
 import numpy as np
-import pytest
 
 from course_lib import mahjong
 from course_lib.mahjong.display.reader import ScreenshotReader
@@ -62,7 +61,8 @@ def test_an_upload_is_read_and_a_bad_one_leaves_no_stale_answer():
     upload("notes.png", b"hello")
     assert "notes.png is not an image" in reader.error.value and reader.reading is None
     upload("dark.png", cv2.imencode(".png", np.zeros((99, 99), np.uint8))[1].tobytes())
-    assert "No hand was found" in reader.error.value and not reader.result.value
+    assert "No hand was found" in reader.error.value and "shanten" not in reader.result.value
+    assert reader.lesson.layout.display != "none"
 
 
 def test_a_complete_hand_is_called_complete_and_not_scored():
@@ -89,30 +89,3 @@ def test_a_hand_that_has_drawn_is_answered_with_a_discard():
     reader = ScreenshotReader()
     reader.read(render_scene("123m456p457s11777z", size=(800, 450)).image)
     assert "Discard the seven of bamboo" in reader.result.value
-
-
-def test_the_reader_is_taught_corrected_and_opened_again(tmp_path):
-    shot, folder = (
-        render_scene("123m456p789s1122z", tiles="modern", size=(1280, 720)).image,
-        tmp_path / "mine",
-    )
-    reader = ScreenshotReader()
-    reader.read(shot)
-    assert reader.typed.value.startswith("1m 2m 3m")
-    reader.folder.value = str(folder)
-    for typed in ("129m456p789s1122z", "123m456p789s1122z"):  # A slip, and its correction.
-        reader.typed.value = typed
-        reader.teach()
-    assert (folder / "3m.png").exists() and not (folder / "9m.png").exists()
-    reader.read(render_scene("11123m456p789s12z", seed=1, tiles="modern", size=(1600, 900)).image)
-    assert reader.reading.sure and len(reader.tiles.pictures) == 11
-
-    stranger, again = ScreenshotReader(), ScreenshotReader(folder)
-    before = (folder / "1m.png").read_bytes()
-    for each in (stranger, again):
-        each.read(render_scene("1456m123p123s567z", tiles="modern", size=(1000, 600)).image)
-        each.folder.value, each.typed.value = str(folder), "1456m123p123s567z"
-    with pytest.raises(ValueError, match="has files in it"):
-        stranger.teach()
-    again.teach()
-    assert len(again.tiles.pictures) == 23 and (folder / "1m.png").read_bytes() == before

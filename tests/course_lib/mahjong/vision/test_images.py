@@ -21,10 +21,10 @@ def saved(picture, kind, **options):
     return file.getvalue()
 
 
-def turned_jpeg():
+def turned(kind):
     tags = Image.Exif()
     tags[0x0112] = 6
-    return saved(PICTURE.rotate(90, expand=True), "JPEG", exif=tags)
+    return saved(PICTURE.rotate(90, expand=True), kind, exif=tags.tobytes())
 
 
 def png_header(width, height):
@@ -36,8 +36,9 @@ FILES = {
     "alpha.png": lambda: saved(PICTURE.convert("RGBA"), "PNG"),
     "16 bits.png": lambda: cv2.imencode(".png", SCENE.image.astype(np.uint16) * 257)[1].tobytes(),
     "palette.png": lambda: saved(PICTURE.quantize(), "PNG"),
-    "turned.jpg": turned_jpeg,
+    "turned.jpg": lambda: turned("JPEG"),
     "cmyk.jpg": lambda: saved(PICTURE.convert("CMYK"), "JPEG"),
+    "IMG_0001.HEIC": lambda: turned("HEIF"),
     "shot.webp": lambda: saved(PICTURE, "WEBP"),
     "capture d'écran 麻雀.PNG": lambda: saved(PICTURE, "PNG"),
     "really a bitmap.png": lambda: saved(PICTURE, "BMP"),
@@ -89,10 +90,11 @@ def test_greyscale_without_a_five_is_sure_and_still_says_so():
         (saved(PICTURE, "PNG")[:20_000], "truncated"),
         (saved(PICTURE, "JPEG")[:9000], "truncated"),
         (saved(PICTURE, "WEBP")[:3000], "truncated"),
+        (saved(PICTURE.resize((160, 90)), "HEIF")[:1500], "truncated"),
         (png_header(10_001, 10_000), "100 megapixels"),
         (png_header(60_000, 60_000), "100 megapixels"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_files_are_refused_by_name(content, told, tmp_path):
     (tmp_path / "shot.png").write_bytes(content)

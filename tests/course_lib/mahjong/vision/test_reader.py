@@ -229,6 +229,7 @@ def test_a_few_random_scenes():
 def test_a_thousand_random_scenes():
     counts = study(1000, first_seed=0)
     assert counts["exact"] >= 995 and counts["sure"] >= 970
+    assert counts["seen rightly"] >= max(0.97 * counts["others"], 0.99 * counts["seen"])
     assert counts["silently wrong"] == counts["found where there is none"] == 0
 
 
@@ -264,8 +265,8 @@ def test_reading_holds_numpy_to_one_thread_and_then_lets_go(monkeypatch):
     def threads():
         return {pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]}
 
-    during, find_rows = [], reader.find_rows
-    monkeypatch.setattr(reader, "find_rows", lambda image: during.append(threads()) or find_rows(image))
+    during, find_tiles = [], reader.find_tiles
+    monkeypatch.setattr(reader, "find_tiles", lambda image: during.append(threads()) or find_tiles(image))
     with threadpool_limits(2, "blas"):
         if threads() != {2}:
             pytest.skip("This numpy does not bring a BLAS whose threads can be set.")

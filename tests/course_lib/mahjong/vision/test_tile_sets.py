@@ -81,9 +81,7 @@ def test_a_set_saved_in_part_loads_and_can_be_finished(tmp_path):
     assert len(TileSet.load(tmp_path).missing) == 20
     assert mahjong.read_hand(SHOTS[0][0], tmp_path).sure
     unseen = mahjong.read_hand(SHOTS[1][0], tmp_path)
-    assert (
-        unseen.tiles == mahjong.parse_tiles(HANDS[1]) and len(unseen.doubtful) == 14
-    )  # The network's guesses.
+    assert unseen.tiles == mahjong.parse_tiles(HANDS[1]) and unseen.sure  # The network knows the rest.
     TileSet.from_screenshots(SHOTS).save(tmp_path)
     assert {file.suffix for file in tmp_path.iterdir()} == {".png"}
 
@@ -130,13 +128,13 @@ def test_a_tile_missing_from_the_set_is_never_passed_off_as_another(art):
         tiles = TileSet(
             {t: p for t, p in TileSet.load(art).pictures.items() if t.replace("0", "5") != missing}
         )
-        assert scene.tiles.index(missing) in mahjong.read_hand(scene.image, tiles).doubtful
+        assert mahjong.read_hand(scene.image, tiles).tiles == scene.tiles
 
 
 def test_the_stored_sample_reads_as_it_always_has():
     samples = Path(__file__).with_name("samples")
     stored = json.loads((samples / "reading_v1.json").read_text())
     now = mahjong.read_hand(samples / "table.jpg").to_dict()
-    assert now.keys() == stored.keys()
+    assert now.keys() >= stored.keys()
     assert all(now[key] == stored[key] for key in ("version", "tiles", "drawn", "sure", "doubts"))
     assert np.allclose(now["boxes"], stored["boxes"], atol=8)

@@ -1,0 +1,90 @@
+"""The finder sees each tile alone. A row shows where it has misjudged one, or missed one."""
+
+import statistics
+from collections.abc import Sequence
+
+import numpy as np
+
+from course_lib.mahjong.vision.faces import Face, distances
+from course_lib.mahjong.vision.naming import BLANK, LIKELY, NOTHING, SURE, Named, name_faces
+from course_lib.mahjong.vision.rows import Row, median_of
+
+MISSHAPEN = 0.13  # A face is misjudged if an edge differs from its neighbours' by this share of its length.
+SEAM = 1.04  # From one centre to the next is a little more than a face's width.
+LONGEST = 18  # A hand, four kongs and all, has no more tiles.
+
+
+def evened(image: np.ndarray, hand: Row) -> Row:
+    """The row, with each tile that is misshapen or in doubt cut again, in the shape of its neighbours.
+
+    The upper two rows of a nine of circles make a perfect six, so a misshapen face is not to be trusted.
+    """
+    upright = [place for place, lies in enumerate(hand.sideways) if not lies]
+    if len(upright) < 3:
+        return hand
+    tiles = list(hand.tiles)
+    for place, face in enumerate(hand.faces):
+        others = sorted((other for other in upright if other != place), key=lambda other: abs(other - place))
+        near = [hand.faces[other] for other in others[:3]]
+        across = median_of(each.across for each in near)
+        down = median_of(each.down for each in near)
+        if hand.sideways[place] and face.size > (1 - MISSHAPEN) * Face(0, across, down).size:
+            continue
+        misshapen = max(abs(face.across / across - 1), abs(face.down / down - 1)) > MISSHAPEN
+        if misshapen or not tiles[place].sure:
+            # It may stand where it was found, as a raised tile does, or in line with its neighbours.
+            off_line = statistics.median(((each.centre - face.centre) / hand.way).imag for each in near)
+            in_line = face.centre + down * off_line / (down / hand.way).imag
+            looks = name_faces(
+                image, [Face(centre, across, down, face.heat) for centre in (face.centre, in_line)]
+            )
+            tiles[place] = _settle(looks if misshapen else [tiles[place], *looks], tiles[place])
+    return Row(tiles, hand.way)
+
+
+def _settle(looks: list[Named], first: Named) -> Named:
+    """The surest of several looks at one tile. It is in doubt if another favours a different name."""
+    best = max(looks, key=lambda look: look.confidence)
+    if first.tile == best.tile and first.confidence > best.confidence:
+        best = best._replace(rival=first.rival, confidence=first.confidence)
+    for look in looks:
+        if look.tile != best.tile and look.confidence > LIKELY:
+            return best._replace(rival=look.tile, confidence=min(best.confidence, 0.9 * SURE))
+    return best
+
+
+def completed(image: np.ndarray, hand: Row, others: Sequence[Named], has_room: bool) -> Row:
+    """The row with any tile that the finder missed: the namer looks in each empty place next to it.
+
+    If the hand `has_room`, even something that only may be a tile is added, and puts the hand in doubt.
+    """
+    while 2 < len(hand) < LONGEST:
+        found = name_faces(image, _empty_places(image, hand, others))
+        # Any pale ground looks like a blank tile, so only the finder can vouch for one.
+        inked = [tile for tile in found if tile.tile != BLANK and tile.rival != NOTHING]
+        likely = [tile for tile in inked if tile.sure or (has_room and tile.known)]
+        if not likely:
+            break
+        tiles = [*hand.tiles, max(likely, key=lambda tile: tile.confidence)]
+        hand = Row([tiles[index] for index in np.argsort(hand.locate(tiles)[0])], hand.way)
+        has_room = has_room and len(hand) < 14
+    return hand
+
+
+def _empty_places(image: np.ndarray, hand: Row, others: Sequence[Named]) -> list[Face]:
+    """The places in the picture, next to a tile of the row, where there is room for one more."""
+    gaps = [np.inf, *hand.gaps, np.inf]
+    places = []
+    for place, face in enumerate(hand.faces):
+        shape = hand.usual if hand.is_ruled or hand.sideways[place] else face
+        step = hand.way * SEAM * (abs(face.across) + abs(shape.across)) / 2
+        if gaps[place] > 1.6:  # A smaller gap has one place, which the tile before has given.
+            places.append(Face(face.centre - step, shape.across, shape.down, heat=0))
+        if gaps[place + 1] > 0.7:
+            places.append(Face(face.centre + step, shape.across, shape.down, heat=0))
+    taken = np.array(
+        [tile.face.centre for tile in others if tile.sure and tile.face.size > 0.8 * hand.size], complex
+    )
+    height, width = image.shape[:2]
+    inside = [place for place in places if 0 < place.centre.real < width and 0 < place.centre.imag < height]
+    return [place for place in inside if not (distances(taken, place) < 0.7).any()]
