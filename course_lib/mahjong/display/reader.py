@@ -133,8 +133,9 @@ class ScreenshotReader(Frame):
         for tile, picture in pictures.items():
             source = data_uri(cv2.imencode(".png", resize(picture, 60, 84))[1].tobytes(), "png")
             face = widgets.HTML(f'<img src="{source}" width="30" alt="Your picture of {tile}">')
-            style = {"layout": {"width": "auto", "padding": "0 4px"}, "tooltip": f"Remove {tile}"}
-            button = self.button(f"{tile} ×", functools.partial(self.remove, tile), **style)
+            remove = functools.partial(self.remove, tile)
+            narrow = {"width": "auto", "padding": "0 4px"}
+            button = self.button(f"{tile} ×", remove, layout=narrow, tooltip=f"Remove {tile}")
             cards.append(widgets.VBox([face, button], layout={"align_items": "center"}))
         self.shelf.children = cards
 

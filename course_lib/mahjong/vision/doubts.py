@@ -13,6 +13,7 @@ from course_lib.mahjong.vision.naming import BLANK, SURE, Named
 from course_lib.mahjong.vision.rows import ALIKE, DRAWN, Row
 
 HOLE = 0.6  # In tiles. A narrower gap could not have held one.
+FAINT_GAP = 0.75  # A gap may have been meant, if it is this share of one that parts two groups.
 NO_HUE = 12  # In levels of 255. Compression alone gives a grey face this much colour.
 SAME_GROUND = 45  # In levels of 255: how far a cloth's colour drifts from place to place.
 CUT_OFF = 0.3  # In widths. A tile whose centre is nearer than this to the picture's edge has lost some ink.
@@ -140,12 +141,12 @@ class Verdict:
             self._suspect(
                 lying, "Tile {} lies on its side, as in a called meld. Move any melds away from the hand."
             )
-        for place in [group.start for group in hand.groups[1:]]:
-            if not is_place_of_discard(hand, place) and (
-                are_melds(hand.tiles[:place]) or are_melds(hand.tiles[place:])
-            ):
+        for place, gap in enumerate(hand.gaps, 1):
+            if gap < FAINT_GAP * hand.apart or is_place_of_discard(hand, place):
+                continue
+            if are_melds(hand.tiles[:place]) or are_melds(hand.tiles[place:]):
                 self.doubts.append(
-                    f"The gap after tile {place} may part called melds from the hand. Close it, or widen it."
+                    f"The gap after tile {place} may part melds from the hand. Close it or widen it."
                 )
                 break
         for meld in self.layout.melds:

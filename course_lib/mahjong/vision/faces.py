@@ -139,7 +139,7 @@ def _look(image: np.ndarray, scale: float) -> list[Face]:
     heats, centres, shapes = _peaks(cells)
     parts = np.array([centres, *decode_shapes(shapes)])
     parts = parts.real * width / small.shape[1] + 1j * parts.imag * height / small.shape[0]
-    return [Face(*each, heat) for each, heat in zip(parts.T.tolist(), heats.tolist(), strict=True)]
+    return list(map(Face, *parts.tolist(), heats.tolist()))
 
 
 def _peaks(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -1,8 +1,9 @@
 """Group: which row is the hand, which tiles are its melds, and which are only in view."""
 
+import functools
 import statistics
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,47 +15,54 @@ from course_lib.mahjong.vision.rows import ALIKE, Row, group_rows
 
 RIVER = 6  # Discards lie in rows of six, so a longer row is no river.
 NARROWEST = 14  # Pixels. On a narrower face, a tile cannot be told from a letter.
-SMALLEST_MELD = 0.45  # As a share of the hand's size.
+SMALLEST_MELD, LARGEST_MELD = 0.45, 1.5  # As shares of the hand's size.
+PARALLEL = 0.3  # The sine of the largest angle between the hand and a meld before it.
+STEEP = 0.7  # The cosine of the angle from which a row runs down the picture, and not across it.
 LEVEL = 0.8  # In heights. A tile nearer than this to the hand's line is in line with it.
 IN_FRONT = 2.6  # In heights. On a real table, melds may lie this far before the hand or behind it.
 
 
-class Layout(NamedTuple):
+@dataclass(frozen=True)
+class Layout:
     """A picture's tiles, if this row is the hand. `rows` are all those in the picture, but the hand's."""
 
     hand: Row
     others: list[Named]
     rows: list[Row]
 
-    @property
+    @functools.cached_property
     def beside(self) -> list[Named]:
         """The other tiles in line with the hand, on either side, from left to right."""
         along, below = self.hand.locate(self.others)
         ends = self.hand.locate(self.hand.tiles)[0]
         in_line = (np.abs(below) < LEVEL) & ((along < ends[0]) | (along > ends[-1]))
         tiles = [self.others[index] for index in np.argsort(along) if in_line[index]]
-        return [tile for tile in tiles if SMALLEST_MELD < tile.face.size / self.hand.size < 1.5]
+        return [
+            tile
+            for tile in tiles
+            if tile.known and SMALLEST_MELD < tile.face.size / self.hand.size < LARGEST_MELD
+        ]
 
-    @property
+    @functools.cached_property
     def melds(self) -> list[list[Named]]:
         """The player's own melds: those in line with the hand, and if they are too few, those before it."""
         melds = cut_melds(self.beside)
         if len(melds) < melds_called(self.hand):
             for row in self.rows:
                 near = LEVEL < np.abs(self.hand.locate(row.tiles)[1]).min() < IN_FRONT
-                parallel = abs((row.way / self.hand.way).imag) < 0.3
+                parallel = abs((row.way / self.hand.way).imag) < PARALLEL
                 if near and parallel and row.size > SMALLEST_MELD * self.hand.size and are_melds(row.tiles):
                     melds += cut_melds(row.tiles)
         while len(melds) > melds_called(self.hand):  # The corner may hold another player's too.
             melds.remove(max(melds, key=lambda meld: np.abs(self.hand.locate(meld)[1]).mean()))
         return melds
 
-    @property
+    @functools.cached_property
     def peers(self) -> list[Named]:
         """The other tiles that are about as large as the hand's, or larger."""
         return [tile for tile in self.others if ALIKE * tile.face.size > self.hand.size and tile.known]
 
-    @property
+    @functools.cached_property
     def is_rivalled(self) -> bool:
         """Whether other tiles have as good a claim. This may then be a dialog's row, or another player's."""
         hand = self.hand
@@ -63,7 +71,8 @@ class Layout(NamedTuple):
         rivals = [each for each in rivals if each.face.size > SMALLEST_MELD * hand.size]
         lower = (hand.locate(rivals)[1] > LEVEL).sum()
         larger = any(len(row) > RIVER and row.size > ALIKE * hand.size for row in self.rows)
-        faces_away = hand.inverted or hand.way.real < 0.7
+        # A row that does not face us may be another player's, unless its tiles are clearly the largest.
+        faces_away = hand.inverted or hand.way.real < STEEP
         return lower > 2 or larger or (faces_away and sum(each in rivals for each in self.peers) > RIVER)
 
 
@@ -74,12 +83,12 @@ def likely_layouts(image: np.ndarray, tiles: list[Named]) -> Iterator[Layout]:
     if not wide:
         return
     # Which way is down? The largest tiles say, if they make a row. If not, the picture does.
-    largest = max(wide, key=lambda row: row.size * min(len(row), RIVER + 1) ** 0.1)
+    largest = max([row for row in wide if len(row) > 2] or wide, key=lambda row: row.size)
     down = 1j * largest.way if len(largest) > RIVER else 1j
 
     def nearness(row: Row) -> float:
         place = row.usual.centre / down
-        return place.real + 3 * row.size + place.imag / 30
+        return place.real + 3 * row.size + place.imag / 30  # Of two that are alike, the left one.
 
     for row in sorted(wide, key=nearness, reverse=True):
         layout = _with_hand(without_melds(row), tiles, rows)

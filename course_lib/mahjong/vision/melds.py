@@ -42,18 +42,14 @@ def cut_melds(tiles: Sequence[Named]) -> list[list[Named]]:
 def _is_closed_kong(tiles: Sequence[Named], start: int, end: int) -> bool:
     """Two equal tiles with room for a back on each side, as four that were never discarded are shown."""
     pair = tiles[start:end]
-    if (
-        len(pair) != 2
-        or kind_of(pair[0].tile) != kind_of(pair[1].tile)
-        or not all(each.sure for each in pair)
-    ):
+    if len(pair) != 2 or not all(each.sure for each in pair):
         return False
-    step = abs(pair[1].face.centre - pair[0].face.centre)
+    first, second = pair
+    step = abs(second.face.centre - first.face.centre)
+    touch = all(abs(step / abs(each.face.across) - 1) < APART for each in pair)
     around = [*tiles[max(start - 1, 0) : start], *tiles[end : end + 1]]
-    clear = all(
-        abs(other.face.centre - each.face.centre) > FACE_DOWN * step for other in around for each in pair
-    )
-    return clear and all(abs(step / abs(each.face.across) - 1) < 0.15 for each in pair)
+    steps_away = [abs(other.face.centre - each.face.centre) / step for other in around for each in pair]
+    return kind_of(first.tile) == kind_of(second.tile) and touch and min(steps_away, default=2) > FACE_DOWN
 
 
 def names_of(meld: Sequence[Named]) -> list[str]:
@@ -121,9 +117,9 @@ def _cost_of_leaving(group: range, row: Row, hand: Row, gap: float) -> float:
     tiles = row.tiles[group.start : group.stop]
     if not any(each.known for each in tiles):
         # It may be a covered tile of the hand, unless the hand is whole without it or it stands well clear.
-        is_apart = len(hand) % 3 == 2 or gap > WIDE or (gap > APART and len(tiles) > 1)
+        is_apart = len(hand) % 3 == 2 or gap > WIDE or (gap > row.apart and len(tiles) > 1)
         return NO_TILE if is_apart and any(each.known for each in hand.tiles) else STRAY_TILES
-    if gap <= APART:
+    if gap <= row.apart:
         return STRAY_TILES
     if all(ALIKE * each.face.size < hand.size for each in tiles):
         return 0

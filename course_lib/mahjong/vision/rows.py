@@ -15,12 +15,13 @@ ALIKE_IF_TOUCHING = 1.4  # The finder may misjudge a tile that has words on it, 
 TOUCHING = 1.5  # In tiles, from one centre to the next, as is the next.
 LONGEST_STEP = 4.6  # Three tiles between two may be missing.
 RAISED = 0.55  # In heights. A tile under the mouse, or in a ragged row, stands off its neighbour's line.
-APART = 0.25  # In widths. A gap larger than this is more than a ragged row's.
+APART = 0.25  # In widths. A gap larger than this is more than a ragged row's,
+APART_IF_RULED = 0.15  # and so is this in a row that a client has drawn.
 DRAWN = 0.04  # In widths. Clients leave more than this before a drawn tile, and the finder errs by less.
 # A tile on its side is about 1.8 times as wide for its height as its neighbours. If the networks see it lie,
 # the first of these confirms that. If not, it takes the second.
 WIDER, MUCH_WIDER = 1.25, 1.6
-VERTICAL = 0.08  # A row that moves less than this to the right for each step has no left end.
+VERTICAL = 0.04  # A row that moves less than this to the right for each step has no left end.
 
 
 class Row:
@@ -31,21 +32,12 @@ class Row:
 
     def __init__(self, tiles: Sequence[Named], way: complex) -> None:
         self.tiles = list(tiles)
-        turns = [_turns_towards(tile.face, way) for tile in tiles]
-        self.faces = [tile.face.turned(turn) for tile, turn in zip(tiles, turns, strict=True)]
-        self.sideways = [turn % 2 == 1 for turn in turns]
-        if 2 * sum(self.sideways) < len(self):  # A blank or a circle may seem to lie sideways, so measure.
-            shapes = [abs(face.across) / abs(face.down) for face in self.faces]
-            for place, shape in enumerate(shapes):
-                wider = shape / statistics.median_low(shapes[max(place - 3, 0) : place + 4])
-                self.sideways[place] = wider > (WIDER if self.sideways[place] else MUCH_WIDER)
-        self.inverted = (
-            sum(1 if turn == 2 else -1 for tile, turn in zip(tiles, turns, strict=True) if tile.shows_top) > 2
-        )
+        self.turns = [_turns_towards(tile.face, way) for tile in tiles]
+        self.faces = [tile.face.turned(turn) for tile, turn in zip(tiles, self.turns, strict=True)]
+        self.sideways = _sideways(self.faces, self.turns)
 
-        upright = [
-            face for face, lies in zip(self.faces, self.sideways, strict=True) if not lies
-        ] or self.faces
+        upright = [face for face, lies in zip(self.faces, self.sideways, strict=True) if not lies]
+        upright = upright or self.faces
         across = median_of(face.across for face in upright)
         # Distant tiles give the direction best, and the median takes no notice of a raised one.
         steps = [far.centre - near.centre for near, far in zip(upright, upright[3:], strict=False)]
@@ -67,16 +59,21 @@ class Row:
         return on_face(np.array([tile.face.centre for tile in tiles], complex), self.usual)
 
     @property
+    def inverted(self) -> bool:
+        """Whether the art on its tiles is upside down, and not just on one or two."""
+        turns = [turn for tile, turn in zip(self.tiles, self.turns, strict=True) if tile.shows_top]
+        return turns.count(2) > turns.count(0) + 2
+
+    @property
     def even_faces(self) -> list[Face]:
         """Each tile's face, the right way up, and shaped as those around it are, less the finder's errors."""
         faces = []
-        for place, (tile, face) in enumerate(zip(self.tiles, self.faces, strict=True)):
+        for place, face in enumerate(self.faces):
             around = range(max(place - 3, 0), min(place + 4, len(self)))
             near = [self.faces[each] for each in around if self.sideways[each] == self.sideways[place]]
-            even = Face(
-                face.centre, median_of(each.across for each in near), median_of(each.down for each in near)
-            )
-            faces.append(even.turned(-_turns_towards(tile.face, self.way)))
+            across = median_of(each.across for each in near)
+            down = median_of(each.down for each in near)
+            faces.append(Face(face.centre, across, down).turned(-self.turns[place]))
         return faces
 
     @functools.cached_property
@@ -91,13 +88,17 @@ class Row:
         widths = np.where(upright, even, widths)
         spaces = (np.diff(along) - (widths[1:] + widths[:-1]) / 2) / ((even[1:] + even[:-1]) / 2)
         usual = np.sort(spaces[:-1])[(len(spaces) - 2) // 2] if len(spaces) > 2 else 0.06  # A seam.
-        usual = min(usual, APART)
         return ((spaces - usual) / (1 + usual)).tolist()
+
+    @property
+    def apart(self) -> float:
+        """The least gap that parts two groups of its tiles."""
+        return APART_IF_RULED if self.is_ruled else APART
 
     @property
     def groups(self) -> list[range]:
         """The places in the row, cut at its gaps."""
-        cuts = [place for place, gap in enumerate(self.gaps, 1) if gap > APART]
+        cuts = [place for place, gap in enumerate(self.gaps, 1) if gap > self.apart]
         return [range(start, end) for start, end in itertools.pairwise([0, *cuts, len(self)])]
 
     @property
@@ -129,6 +130,19 @@ def _turns_towards(face: Face, way: complex) -> int:
     return agreement.index(max(agreement))
 
 
+def _sideways(faces: list[Face], turns: list[int]) -> list[bool]:
+    """Which faces of a row lie on their sides. A blank or a circle may only seem to, so shapes count too."""
+    seems = [turn % 2 == 1 for turn in turns]
+    if 2 * sum(seems) >= len(faces):
+        return seems
+    shapes = [abs(face.across) / abs(face.down) for face in faces]
+    sideways = []
+    for place, shape in enumerate(shapes):
+        usual = statistics.median_low(shapes[max(place - 3, 0) : place + 4])
+        sideways.append(shape / usual > (WIDER if seems[place] else MUCH_WIDER))
+    return sideways
+
+
 def group_rows(tiles: Sequence[Named]) -> list[Row]:
     """Every row in which most tiles stand upright, from left to right."""
     faces = [tile.face for tile in tiles]
@@ -138,11 +152,9 @@ def group_rows(tiles: Sequence[Named]) -> list[Row]:
     for start, tile in enumerate(tiles):
         if start in placed:
             continue
-        line = [
-            *reversed(_walk(faces, neighbours, start, side=2)),
-            start,
-            *_walk(faces, neighbours, start, side=0),
-        ]
+        before = _walk(faces, neighbours, start, side=2)
+        after = _walk(faces, neighbours, start, side=0)
+        line = [*reversed(before), start, *after]
         members = [tiles[index] for index in dict.fromkeys(line)]
         way = members[-1].face.centre - members[0].face.centre if len(members) > 2 else tile.face.across
         upright = [index for index in line if _turns_towards(tiles[index].face, way) % 2 == 0]
@@ -153,9 +165,9 @@ def group_rows(tiles: Sequence[Named]) -> list[Row]:
 
 
 def _neighbours(faces: list[Face]) -> list[list[int]]:
-    """For each face, the next one to its own right, below it, to its left and above it, or -1."""
+    """For each face, the next one on each side, or -1. Sides 0 to 3 are its right, foot, left and top."""
     centres, across, down = np.array([face[:3] for face in faces]).T
-    right, below = on_face(centres, Face(centres[:, None], across[:, None], down[:, None]))  # type: ignore[arg-type]
+    right, below = on_face(centres, Face(centres[:, None], across[:, None], down[:, None]))
     sizes = np.log([face.size for face in faces])
     widths = np.log(np.abs(across))  # Where a window cuts off a row's feet, only the widths agree.
     unlike = np.exp(np.minimum(np.abs(sizes - sizes[:, None]), np.abs(widths - widths[:, None])))
@@ -179,7 +191,7 @@ def _walk(faces: list[Face], neighbours: list[list[int]], here: int, side: int) 
 
 
 def _from_the_left(tiles: list[Named], way: complex) -> Row:
-    """The row from the picture's left. If it is vertical, or starts with its drawn tile, from its player's."""
+    """The row from the picture's left, or from its player's if it is vertical or its drawn tile is first."""
     row = Row(tiles, way) if way.real >= 0 else Row(tiles[::-1], -way)
     if row.inverted:
         players = Row(row.tiles[::-1], -row.way)

@@ -61,19 +61,44 @@ class Collector(art.Artist):
         return np.clip(255 * (copy / paper), 0, 255).astype(np.uint8)
 
 
-def draw_piece(seed: Sequence[int], photos: Sequence[Photo]) -> dict[str, np.ndarray]:
-    """Fresh examples for both networks."""
+class BirdPainter(art.Artist):
+    """An artist who draws another bird every time, since no tile varies more from set to set."""
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed, borrow=list(art.RIMS))
+        self.weight = self.rng.uniform(-0.5, 1)
+        self.usual_ink = self.ink
+        self.ink = self._fresh_ink  # type: ignore[assignment]
+
+    def _fresh_ink(self, tile: str) -> np.ndarray:
+        if tile != "1s":
+            return self.usual_ink(tile)
+        lenders = self.lenders
+        self.lenders = {"s": self.rng.choice(list(art.RIMS))} if self.rng.random() < 0.5 else {}
+        bird = self._ink(tile)
+        self.lenders = lenders
+        return bird
+
+
+class DrillTable(Tabletop):
+    """A table that is rich in what the namer learns last: birds, and bamboos that must be counted."""
+
+    kinds = (*Tabletop.kinds, "1s", "1s", "1s", "4s", "4s", "6s")
+
+
+def draw_piece(seed: Sequence[int], photos: Sequence[Photo], drill: bool = False) -> dict[str, np.ndarray]:
+    """Fresh examples for both networks. A `drill` has more of the hardest tiles."""
     rng = np.random.default_rng(seed)
     chosen = [photos[index] for index in rng.integers(len(photos), size=PHOTOS)] if photos else []
     pictures = [Picture(photo.image, photo.faces, photo.tiles, "real") for photo in chosen]
     seeds = rng.integers(10**9, 2 * 10**9, ARTISTS).tolist()  # Lessons and tests use lower seeds.
-    artists = [art.Artist(each, borrow=list(art.RIMS)) for each in seeds]
-    for artist in artists[::3]:
+    artists = [BirdPainter(each) if drill else art.Artist(each, borrow=list(art.RIMS)) for each in seeds]
+    for artist in artists[:1] if drill else artists[::3]:
         artist.zigzag = 0.5  # An eight of bamboo in two straight rows is rare, and is taken for a six.
     if pictures:
         artists += [Collector(each, pictures) for each in seeds[:2]]
     for _ in range(TABLES):
-        table = Tabletop(rng, artists)
+        table = DrillTable(rng, artists) if drill else Tabletop(rng, artists)
         faces = [_face_of(each) for each in table.placed]
         decoys = [Face.in_box(box) for box in table.decoys]
         pictures.append(Picture(table.image, faces, [each.tile for each in table.placed], "invented", decoys))
@@ -135,7 +160,7 @@ def heat_map(faces: list[Face], all_labelled: bool) -> np.ndarray:
     if not faces:
         return target
     centres, across, down = np.array([face[:3] for face in faces]).T
-    every = Face(centres[:, None, None], across[:, None, None], down[:, None, None])  # type: ignore[arg-type]
+    every = Face(centres[:, None, None], across[:, None, None], down[:, None, None])
     right, low = on_face(cells, every)
     far = (right**2 + low**2) / (2 * HILL**2)
     inside = (centres.real >= 0) & (centres.real < VIEW[0]) & (centres.imag >= 0) & (centres.imag < VIEW[1])
@@ -225,7 +250,7 @@ def _spoilt(crop: np.ndarray, tile: str, rng: np.random.Generator) -> tuple[np.n
         return cv2.GaussianBlur(crop, (0, 0), rng.uniform(3.8, 8)), STRANGE
     elif chance > 0.94:
         lost = rng.uniform(0.05, 0.2) if chance > 0.955 else rng.uniform(0.38, 0.55)
-        from_edge = np.rot90(crop, rng.integers(4))
+        from_edge = np.rot90(crop, int(rng.integers(4)))
         from_edge[: round(lost * len(from_edge))] = 0
         return crop, tile if lost < 0.3 else STRANGE
     return crop, tile

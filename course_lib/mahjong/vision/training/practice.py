@@ -27,18 +27,21 @@ ROUNDS = 30
 PIECES = 3  # In each round. Each is drawn whole by one process, so their number changes no result.
 BATCH = {"finder": 8, "namer": 112}
 RATE = 0.012
+DRILL_FROM = 0.6  # The share of the rounds after which the hardest tiles come more often.
 
 
 class Pieces(Dataset):
     """The pieces of a whole run, each drawn when it is asked for."""
 
-    def __init__(self, seed: int, photos: Sequence[Photo]) -> None:
+    def __init__(self, seed: int, rounds: int, photos: Sequence[Photo]) -> None:
         self.seed = seed
+        self.rounds = rounds
         self.photos = photos
 
     def __getitem__(self, number: int) -> dict[str, np.ndarray]:
         cv2.setNumThreads(0)
-        return draw_piece([self.seed, number], self.photos)
+        drill = number // PIECES >= round(DRILL_FROM * self.rounds)
+        return draw_piece([self.seed, number], self.photos, drill)
 
 
 def build(name: str) -> nn.Sequential:
@@ -141,7 +144,8 @@ def train_reader(
         losses = info["losses"]
 
     to_draw = range(len(losses) * PIECES, rounds * PIECES)
-    pieces = iter(DataLoader(Pieces(seed, photos), batch_size=None, sampler=to_draw, num_workers=workers))
+    loader = DataLoader(Pieces(seed, rounds, photos), batch_size=None, sampler=to_draw, num_workers=workers)
+    pieces = iter(loader)
     for number in progress(range(len(losses), rounds), "Training"):
         drawn = [next(pieces) for _ in range(PIECES)]
         torch.manual_seed(int(np.random.default_rng([seed, number]).integers(2**62)))
