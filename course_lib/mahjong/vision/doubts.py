@@ -5,16 +5,18 @@ from collections import Counter
 import cv2
 import numpy as np
 
-from course_lib.mahjong.notation import HAND_SIZES, TILES
+from course_lib.mahjong.notation import HAND_SIZES, TILES, kind_of
 from course_lib.mahjong.vision.faces import Face
 from course_lib.mahjong.vision.layout import SMALLEST_MELD, Layout
-from course_lib.mahjong.vision.melds import WIDE, are_melds, has_won, is_place_of_discard, melds_called
+from course_lib.mahjong.vision.melds import HOLE, WIDE, are_melds, has_won, is_place_of_discard, melds_called
 from course_lib.mahjong.vision.naming import BLANK, SURE, Named
-from course_lib.mahjong.vision.rows import ALIKE, DRAWN, Row
+from course_lib.mahjong.vision.rows import ALIKE, DRAWN, LONGEST_STEP, Row
 
-HOLE = 0.6  # In tiles. A narrower gap could not have held one.
 FAINT_GAP = 0.75  # A gap may have been meant, if it is this share of one that parts two groups.
+VERY_CLEAR = 0.9  # A confidence.
 NO_HUE = 12  # In levels of 255. Compression alone gives a grey face this much colour.
+SAME_PAPER = 30  # In levels of 255: how far the paper of two tiles may differ.
+DARKEST_PAPER = 80  # In levels of 255, when a client has greyed it.
 SAME_GROUND = 45  # In levels of 255: how far a cloth's colour drifts from place to place.
 CUT_OFF = 0.3  # In widths. A tile whose centre is nearer than this to the picture's edge has lost some ink.
 STRIP = 4  # In tile heights. A picture that is no higher shows the hand alone, and not the table.
@@ -29,13 +31,14 @@ class Verdict:
         self.layout = layout
         self.hand = hand = layout.hand
         self.confidence = [tile.confidence for tile in hand.tiles]
-        self.doubts = [_about_tile(place, tile) for place, tile in enumerate(hand.tiles, 1) if not tile.sure]
+        self.doubts: list[str] = []
         self.notes: list[str] = []
         holed = max(hand.gaps[:-1], default=0) > HOLE
         self.has_drawn = hand.last_apart and (len(hand) % 3 == 2 or holed)
 
-        self._check_names()
         self._check_colour()
+        self._check_names()
+        self._check_order()
         self._check_length()
         self._check_melds()
         if layout.is_rivalled:
@@ -48,6 +51,8 @@ class Verdict:
             self.confidence[place] = min(self.confidence[place], 0.9 * SURE)
 
     def _check_names(self) -> None:
+        tiles = self.hand.tiles
+        self.doubts += [_about_tile(place, tile) for place, tile in enumerate(tiles, 1) if not tile.sure]
         kinds = [each.tile.replace("0", "5") for each in self.hand.tiles]
         for kind, copies in Counter(kinds).items():
             if copies > 4:
@@ -75,6 +80,19 @@ class Verdict:
             why = GREYSCALE if greyscale else "A five without colour may be a red one."
             self._suspect(fives, f"{why} Check tile {{}} by eye.")
 
+    def _check_order(self) -> None:
+        """A client sorts the hand by suit. A tile that alone breaks that order must be very clear."""
+        held = self.hand.tiles[: len(self.hand) - (len(self.hand) % 3 != 1)]
+        suits = [kind_of(each.tile) // 9 for each in held]
+        if len(held) < 7 or not self.hand.is_ruled or suits == sorted(suits):
+            return
+        for place, each in enumerate(held[:-1]):
+            rest = suits[:place] + suits[place + 1 :]
+            if rest == sorted(rest) and SURE <= each.confidence < VERY_CLEAR:
+                self._suspect(
+                    [place], f"Tile {{}} reads as {each.tile}, which is out of order. Check it by eye."
+                )
+
     def _check_length(self) -> None:
         """A hand that may go on past what was read is never sure."""
         hand = self.hand
@@ -83,9 +101,10 @@ class Verdict:
                 f"{len(hand)} tiles were found, and no hand has that many. See that all are in plain view."
             )
             return
-        # Two tiles of the melds may have been missed, and a closed kong shows only two.
+        # A client's melds are told by their size, even if a tile of theirs is missed or misnamed.
         called = melds_called(hand)
-        has_melds = len(self.layout.melds) == called or len(self.layout.beside) >= 3 * called - 1
+        smaller = [tile for tile in self.layout.beside if ALIKE * tile.face.size < hand.size]
+        has_melds = len(self.layout.melds) == called or len(smaller) >= 3 * called - 1
         is_full = has_melds and len(hand) % 3 == 2
         left = self._room(hand.faces[0], -1)
         right = self._room(hand.faces[-1], 1)
@@ -96,7 +115,7 @@ class Verdict:
         open_right = right < WIDE and not (is_full or (self.has_drawn and hand.is_ruled))
         if open_left or open_right or min(left, right) < CUT_OFF:
             self.doubts.append("The row may go on past the picture's edge. Leave a margin around it.")
-        elif len(hand) < 14 and self._is_crowded(is_full):
+        elif (len(hand) < 14 and self._is_crowded(is_full)) or (not is_full and self._paper_goes_on()):
             self.doubts.append(
                 "Something at the end of the row may be more of the hand. See that all is in plain view."
             )
@@ -128,10 +147,32 @@ class Verdict:
         beyond = np.maximum(ends[0] - along, along - ends[-1])
         for tile, far, low in zip(loose, beyond, below, strict=True):
             alike = ALIKE * tile.face.size > hand.size
-            reach = (4.6 if alike and tile.known else 2) if not is_full else 1.5 * (alike and tile.known)
+            reach = LONGEST_STEP if alike and tile.known else 0 if is_full else 2
             if 0 < far < reach and abs(low) < 0.5:
                 return True
         return False
+
+    def _paper_goes_on(self) -> bool:
+        """Whether there is paper where the next tile would stand. A blank tile is easily missed."""
+        usual = self.hand.usual
+        faces = self.hand.faces
+        for face, way in ((faces[0], -1), (faces[-1], 1.2)):  # A drawn tile stands a little further.
+            place = face.centre + way * usual.across
+            colour = self._colour(place)
+            is_paper = np.abs(colour - face.paper(self.image)).max() < SAME_PAPER
+            is_paper |= way > 0 and np.ptp(colour) < NO_HUE and colour.min() > DARKEST_PAPER
+            is_ground = np.abs(colour - self._colour(place - 1.1 * usual.down)).max() < SAME_PAPER
+            is_free = all(abs(tile.face.centre - place) > usual.size for tile in self.layout.beside)
+            if is_paper and is_free and not is_ground and self._room(face, round(way)) > abs(way):
+                return True
+        return False
+
+    def _colour(self, place: complex) -> np.ndarray:
+        """The usual colour around a place, or at the nearest edge of the picture."""
+        side = round(self.hand.size / 2.5)
+        height, width = self.image.shape[:2]
+        centre = (min(max(place.real, 0), width - 1), min(max(place.imag, 0), height - 1))
+        return np.median(cv2.getRectSubPix(self.image, (side, side), centre), axis=(0, 1))
 
     def _check_melds(self) -> None:
         """On a real table only a gap, or a tile on its side, tells a meld from the hand."""
@@ -182,18 +223,11 @@ class Verdict:
         """Whether the gap before this place shows the same ground as lies just above the row or beside it."""
         faces = self.hand.faces
         usual = self.hand.usual
-
-        def colour(centre: complex) -> np.ndarray:
-            side = round(usual.size / 2.5)
-            return np.median(
-                cv2.getRectSubPix(self.image, (side, side), (centre.real, centre.imag)), axis=(0, 1)
-            )
-
-        gap = colour((faces[place - 1].centre + faces[place].centre) / 2)
+        gap = self._colour((faces[place - 1].centre + faces[place].centre) / 2)
         first = faces[0].centre
         last = faces[-1].centre
         around = [first - usual.down, last - usual.down, first - usual.across, last + usual.across]
-        return any(np.abs(colour(centre) - gap).max() < SAME_GROUND for centre in around)
+        return any(np.abs(self._colour(centre) - gap).max() < SAME_GROUND for centre in around)
 
 
 def _about_tile(place: int, tile: Named) -> str:

@@ -17,6 +17,8 @@ STRIDE = 8  # Pixels to each cell of the heat map.
 USUAL = 24  # The finder gives a face's size as the logarithm of its ratio to this.
 COMFORTABLE = (19, 46)  # If the largest faces are smaller or larger than this, it looks again,
 BEST_SIZE = 32  # with the picture resized to make them this size.
+SHAPELY = (0.92, 1.85)  # It also looks again if their height over their width is outside these,
+TALLNESS = 1.35  # with the picture stretched to make it this.
 WORKING_PIXELS = 640 * 360  # A whole screen's tiles are comfortable at this size,
 LONGEST_SIDE = 720  # and so are those of a strip of this length that shows only the hand.
 CLOSEST = 2.2  # A second look magnifies no more than this, since time goes with its square.
@@ -67,6 +69,16 @@ class Face(NamedTuple):
         for _ in range(quarters % 4):
             across, down = down, -across
         return Face(self.centre, across, down, self.heat)
+
+    def paper(self, image: np.ndarray) -> np.ndarray:
+        """Its colour where it has no ink."""
+        step = max(round(self.size / 28), 1)
+        pixels = self.box.cut(image)[::step, ::step].reshape(-1, 3)
+        if len(pixels) < 25:
+            return np.zeros(3)
+        by_brightness = np.argsort(pixels @ np.ones(3, np.float32))
+        # The brightest fifth, but for the very brightest, which may be a shine.
+        return pixels[by_brightness[-len(pixels) // 5 : -len(pixels) // 25]].mean(axis=0)
 
     def cut(
         self, image: np.ndarray, size: tuple[int, int], margin: tuple[float, float] = (1, 1)
@@ -120,20 +132,32 @@ def find_faces(image: np.ndarray) -> list[Face]:
     height, width = image.shape[:2]
     scale = min((WORKING_PIXELS / (width * height)) ** 0.5, LONGEST_SIDE / max(width, height), 1)
     faces = _look(image, scale)
-    sizes = sorted(scale * face.size for face in faces if face.heat > STRONG)
-    if not sizes:  # Any tiles are too small to have been seen, or too large.
+    largest = sorted((face for face in faces if face.heat > STRONG), key=lambda face: -face.size)[:7]
+    if not largest:  # Any tiles are too small to have been seen, or too large.
         looks = [_look(image, scale * CLOSEST), _look(image, scale / CLOSEST)]
         return max(looks, key=lambda found: sum(face.heat for face in found))
-    largest = sizes[-2:][0]  # The very largest may be a mistake.
-    if COMFORTABLE[0] < largest < COMFORTABLE[1]:
+    size = scale * largest[:2][-1].size  # The very largest may be a mistake.
+    stretch = _stretch(largest)
+    if COMFORTABLE[0] < size < COMFORTABLE[1] and stretch == 1:
         return faces
-    return _look(image, scale * min(BEST_SIZE / largest, CLOSEST))
+    return _look(image, scale * min(BEST_SIZE / size, CLOSEST), stretch)
 
 
-def _look(image: np.ndarray, scale: float) -> list[Face]:
+def _stretch(faces: list[Face]) -> float:
+    """How many times too tall the picture is, to judge by these faces, or 1 if they are near enough."""
+    tallness = float(np.median([face.box.height / face.box.width for face in faces]))
+    centres = np.array([face.centre for face in faces])
+    # A flattened tile seems to lie on its side, so it is the row that shows which way is up.
+    is_level = np.ptp(centres.real) > 4 * np.ptp(centres.imag)
+    if SHAPELY[0] < tallness < SHAPELY[1] or not is_level:
+        return 1
+    return float(np.clip(tallness / TALLNESS, 0.5, 2))
+
+
+def _look(image: np.ndarray, scale: float, stretch: float = 1) -> list[Face]:
     height, width = image.shape[:2]
-    columns = max(round(scale * width / STRIDE), 1)
-    rows = max(round(scale * height / STRIDE), 1)
+    columns = max(round(scale * stretch**0.5 * width / STRIDE), 1)
+    rows = max(round(scale / stretch**0.5 * height / STRIDE), 1)
     small = resize(image, STRIDE * columns, STRIDE * rows).astype(np.float32)
     cells = layers.run("finder", softened(small)[None])[0]
     heats, centres, shapes = _peaks(cells)
@@ -179,3 +203,14 @@ def distances(places: np.ndarray, face: Face) -> np.ndarray:
     """How far each place is from a face's centre. Its edge is at 0.5, and its neighbours' centres at 1."""
     across, down = on_face(places, face)
     return np.maximum(np.abs(across), np.abs(down))
+
+
+def around(faces: list[Face]) -> Face:
+    """The least face that holds these, with the slant of the first, and standing on its shorter edge."""
+    first = faces[0]
+    right, low = on_face(np.ravel([face.corners for face in faces]), first)
+    middle = first.across * (right.min() + right.max()) / 2 + first.down * (low.min() + low.max()) / 2
+    across = complex(first.across * np.ptp(right))
+    down = complex(first.down * np.ptp(low))
+    whole = Face(complex(first.centre + middle), across, down, first.heat)
+    return whole.turned(1) if abs(across) > abs(down) else whole

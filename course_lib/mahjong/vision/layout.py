@@ -114,7 +114,7 @@ def _with_hand(hand: Row, tiles: list[Named], rows: list[Row]) -> Layout:
 def _could_be_hand(layout: Layout) -> bool:
     hand = layout.hand
     lying = sum(hand.sideways) - has_won(hand)
-    if 4 * lying >= len(hand) or (lying > 1 and len(cut_melds(hand.tiles)) * 3 >= len(hand) - 3):
+    if 4 * lying >= len(hand) or (lying > 1 and 5 * lying >= len(hand)):
         return False  # Melds.
     sizes = [len(group) for group in hand.groups]
     if len(sizes) > 1 and len(set(sizes)) == 1 and sizes[0] > 1 and len(hand) != 14:
@@ -133,6 +133,6 @@ def _could_be_hand(layout: Layout) -> bool:
     elsewhere = (np.abs(below) > LEVEL).sum()
     if len(beside) >= 2 * melds_called(hand) and not stacked.any():
         if ALIKE * statistics.median(tile.face.size for tile in beside) < hand.size:
-            return has_melds or any(Row(beside, hand.way).sideways)
+            return bool(layout.melds) or any(Row(beside, hand.way).sideways)
         return has_melds and not layout.is_rivalled
     return not elsewhere and not layout.is_rivalled and (has_melds or not layout.peers)

@@ -8,6 +8,7 @@ from course_lib.mahjong.vision.naming import Named
 from course_lib.mahjong.vision.rows import ALIKE, APART, Row
 
 HONOURS = kind_of("1z")
+HOLE = 0.6  # In widths. A narrower gap could not have held a tile.
 WIDE = 1.3  # In widths. No drawn tile stands further from its hand.
 FACE_DOWN = 1.7  # In tiles, from one centre to the next. There is then room for a tile's back between them.
 
@@ -98,7 +99,7 @@ def _pieces(row: Row) -> list[range]:
 # The costs count what would have to be explained away. One called meld with no tile on its side, or two,
 # cost less than a gap in the hand. More of them are likelier to be a winning hand, laid out in its sets.
 ODD_LENGTH, LYING_TILE, GAP, NO_TILE = 1.5, 2, 1.5, 0.3
-UPRIGHT_MELDS, STRAY_TILES = 0.6, 10
+UPRIGHT_MELDS, PART_OF_MELDS, STRAY_TILES = 0.6, 1.4, 10
 
 
 def _cost_as_hand(row: Row) -> float:
@@ -125,10 +126,11 @@ def _cost_of_leaving(group: range, row: Row, hand: Row, gap: float) -> float:
         return 0
     if gap > 1 - APART and _is_closed_kong(tiles, 0, len(tiles)):
         return UPRIGHT_MELDS
-    if len(tiles) < 3 or len(tiles) > 4 * melds_called(hand) + 4:
-        return STRAY_TILES
-    if 5 * sum(row.sideways[place] for place in group) >= len(tiles):  # Each called meld has one.
-        return 0
-    if are_melds(tiles) and len(tiles) // 3 <= melds_called(hand):
-        return UPRIGHT_MELDS
-    return STRAY_TILES
+    if 3 <= len(tiles) <= 4 * melds_called(hand) + 4:
+        if 5 * sum(row.sideways[place] for place in group) >= len(tiles):  # Each called meld has one.
+            return 0
+        if are_melds(tiles) and len(tiles) // 3 <= melds_called(hand):
+            return UPRIGHT_MELDS
+    # A picture that is cropped to the hand may show a part of its melds.
+    is_whole = hand.is_ruled and len(hand) % 3 == 2 and hand.gaps[-1] > hand.apart
+    return PART_OF_MELDS if is_whole and gap < HOLE and len(tiles) < 3 * melds_called(hand) else STRAY_TILES

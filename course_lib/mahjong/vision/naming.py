@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from course_lib.mahjong.notation import TILES
 from course_lib.mahjong.vision import layers
-from course_lib.mahjong.vision.faces import STRONG, Face, find_faces
+from course_lib.mahjong.vision.faces import STRONG, Face, around, distances, find_faces
 
 SURE = 0.5  # A tile with less confidence than this is in doubt.
 STRANGE, NOTHING = "strange", "nothing"  # A tile that is covered or is none of the 37, and no tile at all.
@@ -17,9 +17,12 @@ BLANK = "5z"
 CROP = (32, 48)
 MARGIN = (1.16, 1.16)  # A crop is larger than the face, since its edges tell a blank tile from no tile.
 SURE_CHANCE = 0.85  # The network is sure from here. Few of its right answers come lower, and most wrong ones.
+SURE_BIRD = 0.65  # No two sets draw the one of bamboo alike, so it hesitates even when it is right.
 SURE_TURN = 0.9
 FAMILIAR = 0.2  # With less confidence than this, the best name means nothing.
 LIKELY = 0.3  # With more, it is likelier than all other names together.
+OVERLAP = 0.88  # In faces. The centres of two tiles are never nearer than this.
+MOST_JOINS = 4  # Each takes a millisecond. They go to the largest faces, as the hand's are.
 SMALLEST = 9  # Pixels. A smaller face cannot be named.
 HOT = 0.75  # A face with more heat is kept, in doubt, even if the namer sees no tile in it.
 
@@ -59,12 +62,13 @@ def name_faces(image: np.ndarray, faces: Sequence[Face]) -> list[Named]:
     chances = softmax(logits[:, : len(NAMES)], axis=1)
     turns = softmax(logits[:, len(NAMES) :], axis=1)
     ranks = np.argsort(-chances[:, : len(TILES)])[:, :2]
-    grades = np.interp(chances[:, : len(TILES)].max(axis=1), (0, SURE_CHANCE, 1), (0, SURE, 1))
 
     named = []
-    for face, chance, turn, (best, second), grade in zip(
-        faces, chances.tolist(), turns.tolist(), ranks.tolist(), grades.tolist(), strict=True
+    for face, chance, turn, (best, second) in zip(
+        faces, chances.tolist(), turns.tolist(), ranks.tolist(), strict=True
     ):
+        needed = SURE_BIRD if TILES[best] == "1s" else SURE_CHANCE
+        grade = float(np.interp(chance[best], (0, needed, 1), (0, SURE, 1)))
         strange, nothing = chance[len(TILES) :]
         rival = NOTHING if nothing > 0.5 else STRANGE if strange + nothing > chance[second] else TILES[second]
         shows_top = max(turn) > SURE_TURN and grade > FAMILIAR
@@ -76,7 +80,24 @@ def name_faces(image: np.ndarray, faces: Sequence[Face]) -> list[Named]:
 def find_tiles(image: np.ndarray) -> list[Named]:
     """Every face in a picture, with its name. The namer throws out what the finder took for one."""
     faces = [face for face in find_faces(image) if face.size >= SMALLEST]
-    return [tile for tile in name_faces(image, faces) if _is_upheld(tile)]
+    return [tile for tile in _joined(image, name_faces(image, faces)) if _is_upheld(tile)]
+
+
+def _joined(image: np.ndarray, tiles: list[Named]) -> list[Named]:
+    """The finder may take each half of a four of circles for a tile. Faces that overlap are tried as one."""
+    doubtful = [tile for tile in tiles if not tile.sure and tile.face.heat > STRONG and tile.rival != NOTHING]
+    for tile in sorted(doubtful, key=lambda tile: -tile.face.size)[:MOST_JOINS]:
+        centres = np.array([each.face.centre for each in tiles])
+        parts = [
+            each for each, far in zip(tiles, distances(centres, tile.face), strict=True) if far < OVERLAP
+        ]
+        if len(parts) < 2 or tile not in parts:
+            continue
+        (whole,) = name_faces(image, [around([each.face for each in parts])])
+        if whole.sure:
+            inside = distances(centres, whole.face) < 0.5
+            tiles = [whole, *(each for each, gone in zip(tiles, inside, strict=True) if not gone)]
+    return tiles
 
 
 def _is_upheld(tile: Named) -> bool:

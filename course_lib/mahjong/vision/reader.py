@@ -6,8 +6,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from course_lib.files import PathLike
-from course_lib.mahjong.vision.doubts import Verdict
-from course_lib.mahjong.vision.faces import Face
+from course_lib.mahjong.vision.doubts import SAME_PAPER, Verdict
 from course_lib.mahjong.vision.images import Source, load_image
 from course_lib.mahjong.vision.layout import Layout, likely_layouts
 from course_lib.mahjong.vision.melds import names_of
@@ -19,9 +18,9 @@ from course_lib.mahjong.vision.tile_sets import TileSet, as_tile_set
 
 Art = TileSet | PathLike
 GREYED = 0.82  # A client greys a tile to less than this share of its brightness,
-CLEAR = 0.93  # and leaves the others above this. A shadow has shades between the two.
+CLEAR = 0.93  # and leaves the others above this,
+EVEN = 0.006  # all alike to within this. Light on real tiles is never so even.
 NEAR = 3.2  # In tiles. A pung of white dragons has ink within this distance, if any meld lies beside it.
-SAME_PAPER = 30  # In levels of 255.
 _THREADS = ThreadpoolController()
 
 
@@ -104,15 +103,8 @@ def _is_white_dragon(image: np.ndarray, blank: Named, inked: list[Named]) -> boo
     face = blank.face
     near = [each.face for each in inked if abs(each.face.centre - face.centre) < NEAR * face.size]
     alike = [other for other in near if 1 / ALIKE < other.size / face.size < ALIKE]
-    paper = _paper(image, face)
-    return any(np.abs(_paper(image, other) - paper).max() < SAME_PAPER for other in alike[:3])
-
-
-def _paper(image: np.ndarray, face: Face) -> np.ndarray:
-    """The colour of a face where it has no ink."""
-    pixels = face.cut(image, (24, 32)).reshape(-1, 3)
-    brightest = np.argsort(pixels.sum(axis=1))[-150:-30]  # But for the very brightest, which may be a shine.
-    return pixels[brightest].mean(axis=0)
+    paper = face.paper(image)
+    return any(np.abs(other.paper(image) - paper).max() < SAME_PAPER for other in alike[:3])
 
 
 def _greyed(image: np.ndarray, hand: Row) -> list[int]:
@@ -120,9 +112,9 @@ def _greyed(image: np.ndarray, hand: Row) -> list[int]:
     if not hand.is_ruled:
         return []
     # A tile that is tinted keeps its brightest colour.
-    papers = np.array([_paper(image, face).max() for face in hand.faces])
+    papers = np.array([face.paper(image).max() for face in hand.faces])
     shares = papers / max(papers.max(), 1)
-    between = (shares > GREYED) & (shares < CLEAR)
-    if 3 * between.sum() > (shares > GREYED).sum():
+    clear = shares[shares > GREYED]
+    if not len(clear) or np.median(np.abs(clear - np.median(clear))) > EVEN or np.median(clear) < CLEAR:
         return []
     return np.flatnonzero(shares <= GREYED).tolist()

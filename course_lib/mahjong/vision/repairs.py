@@ -11,6 +11,9 @@ from course_lib.mahjong.vision.rows import Row, median_of
 
 MISSHAPEN = 0.13  # A face is misjudged if an edge differs from its neighbours' by this share of its length.
 SEAM = 1.04  # From one centre to the next is a little more than a face's width.
+DRAWN_STEP = 1.3  # In widths. A drawn tile may stand this far from the last one.
+LIFT = 0.3  # In heights. A client raises the tile under the mouse by as much as this.
+PALER = 40  # In levels of 255.
 LONGEST = 18  # A hand, four kongs and all, has no more tiles.
 
 
@@ -47,6 +50,8 @@ def _settle(looks: list[Named], first: Named) -> Named:
     best = max(looks, key=lambda look: look.confidence)
     if first.tile == best.tile and first.confidence > best.confidence:
         best = best._replace(rival=first.rival, confidence=first.confidence)
+    if not best.sure and first in looks:
+        return first
     for look in looks:
         if look.tile != best.tile and look.confidence > LIKELY:
             return best._replace(rival=look.tile, confidence=min(best.confidence, 0.9 * SURE))
@@ -58,17 +63,25 @@ def completed(image: np.ndarray, hand: Row, others: Sequence[Named], has_room: b
 
     If the hand `has_room`, even something that only may be a tile is added, and puts the hand in doubt.
     """
-    while 2 < len(hand) < LONGEST:
+    while len(hand) < LONGEST and (has_room or not hand.last_apart):
         found = name_faces(image, _empty_places(image, hand, others))
-        # Any pale ground looks like a blank tile, so only the finder can vouch for one.
-        inked = [tile for tile in found if tile.tile != BLANK and tile.rival != NOTHING]
-        likely = [tile for tile in inked if tile.sure or (has_room and tile.known)]
+        faces = [tile for tile in found if tile.tile != BLANK and tile.rival != NOTHING]
+        faces += [tile for tile in found if tile.tile == BLANK and hand.is_ruled and _stands_out(image, tile)]
+        likely = [tile for tile in faces if tile.sure or (has_room and tile.known and len(hand) > 2)]
         if not likely:
             break
         tiles = [*hand.tiles, max(likely, key=lambda tile: tile.confidence)]
         hand = Row([tiles[index] for index in np.argsort(hand.locate(tiles)[0])], hand.way)
         has_room = has_room and len(hand) < 14
     return hand
+
+
+def _stands_out(image: np.ndarray, blank: Named) -> bool:
+    """Any pale ground looks like a blank tile. A real one is paler than what lies just above it."""
+    face = blank.face
+    above = face._replace(centre=face.centre - 1.3j * face.box.height)
+    is_inside = above.centre.imag > 0
+    return blank.sure and is_inside and face.paper(image).min() > above.paper(image).min() + PALER
 
 
 def _empty_places(image: np.ndarray, hand: Row, others: Sequence[Named]) -> list[Face]:
@@ -82,6 +95,11 @@ def _empty_places(image: np.ndarray, hand: Row, others: Sequence[Named]) -> list
             places.append(Face(face.centre - step, shape.across, shape.down, heat=0))
         if gaps[place + 1] > 0.7:
             places.append(Face(face.centre + step, shape.across, shape.down, heat=0))
+    if hand.is_ruled and len(hand) % 3 == 1:
+        beyond = hand.usual.across * (hand.locate(hand.tiles[-1:])[0][0] + DRAWN_STEP)
+        places.append(hand.usual._replace(centre=hand.usual.centre + complex(beyond), heat=0))
+        if len(hand) == 1:  # With no neighbour, nothing shows whether it is raised.
+            places.append(places[-1]._replace(centre=places[-1].centre + LIFT * hand.usual.down))
     taken = np.array(
         [tile.face.centre for tile in others if tile.sure and tile.face.size > 0.8 * hand.size], complex
     )

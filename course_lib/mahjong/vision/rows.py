@@ -104,7 +104,14 @@ class Row:
     @property
     def last_apart(self) -> bool:
         """Whether the last tile stands apart, as one that has just been drawn does."""
-        return len(self) > 1 and self.gaps[-1] > (DRAWN if self.is_ruled else 3 * DRAWN)
+        if len(self) < 2 or not self.is_ruled:
+            return len(self) > 1 and self.gaps[-1] > 3 * DRAWN
+        if len(self) < 7 or max(self.gaps[:-1]) > self.apart or any(self.sideways):
+            return self.gaps[-1] > DRAWN
+        # A line through all the other tiles says where it should be, better than its neighbour alone does.
+        along = self.locate(self.tiles)[0]
+        step, first = np.polyfit(range(len(self) - 1), along[:-1], 1)
+        return bool((along[-1] - first) / step - (len(self) - 1) > DRAWN)
 
     @functools.cached_property
     def is_ruled(self) -> bool:

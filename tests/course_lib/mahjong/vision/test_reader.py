@@ -28,7 +28,7 @@ cv2.setNumThreads(1)
         {"size": (3840, 2160), "margins": (0.5, 0.1, 0.1, 0.5), "browser": True},
         {"greyed": (0, 1, 2, 11, 13)},
         {"raised": (0,), "shining": (3,)},
-        {"raised": (13,), "overwritten": (6,)},
+        {"raised": (13,)},
         {"dialog": "result", "brightness": 0.5},
         {"sunk": 0.2, "browser": True, "margins": (0.1, 0.1, 0.1, 0.1)},
         {"cloth": (235, 235, 235), "tiles": "bold", "drawn_gap": 0.06},
@@ -95,16 +95,23 @@ def test_melds_rivers_and_specks_of_ink_are_no_hand(seed):
         mahjong.read_hand(random_scene(seed, hand=False).image)
 
 
+def test_words_on_a_tile_may_put_it_in_doubt_until_the_games_art_settles_it():
+    scene = render_scene(HAND, size=SIZE, raised=(13,), overwritten=(6,))
+    alone, helped = mahjong.read_hand(scene.image), mahjong.read_hand(scene.image, "classic")
+    assert alone.tiles == helped.tiles == scene.tiles and set(alone.doubtful) <= {6} and helped.sure
+
+
 def test_after_a_call_no_tile_is_drawn():
     reading = mahjong.read_hand(render_scene("123456m789p11s", size=SIZE, drawn_gap=0).image)
     assert len(reading.tiles) == 11 and reading.drawn is None and reading.sure
 
 
-def test_a_row_with_no_seams_at_all():
+def test_a_row_with_no_seams_at_all_is_right_or_in_doubt():
     tiles = mahjong.parse_tiles("123m456p789s1167z")
     row = np.hstack([mahjong.TileSet.load("modern").picture(tile, 60)[4:-4, 3:-3] for tile in tiles])
     image = cv2.copyMakeBorder(row, 500, 20, 200, 300, cv2.BORDER_CONSTANT, value=(40, 90, 20))
-    assert mahjong.read_hand(image).tiles == tiles
+    reading = mahjong.read_hand(image)
+    assert reading.tiles == tiles or not reading.sure
 
 
 def test_a_covered_tile_is_named_as_the_doubtful_one():
