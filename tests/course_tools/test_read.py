@@ -15,7 +15,9 @@ def shot(tmp_path):
 
 def test_a_hand_is_printed_and_annotated(shot, tmp_path, capsys):
     assert main(["read", shot, "--tiles", "classic", "--annotate", str(tmp_path / "out.jpg")]) == 0
-    assert capsys.readouterr().out == "1m 2m 0m 4p 5p 6p 7s 8s 9s 1z 1z 2z 2z  drawn 3z\nSure.\n"
+    hand, verdict, others = capsys.readouterr().out.splitlines()
+    assert (hand, verdict) == ("1m 2m 0m 4p 5p 6p 7s 8s 9s 1z 1z 2z 2z  drawn 3z", "Sure.")
+    assert others.startswith("Also face up: ")
     assert load_image(tmp_path / "out.jpg").shape == (450, 800, 3)
 
 

@@ -20,6 +20,7 @@ DARKEST_PAPER = 80  # In levels of 255, when a client has greyed it.
 SAME_GROUND = 45  # In levels of 255: how far a cloth's colour drifts from place to place.
 CUT_OFF = 0.3  # In widths. A tile whose centre is nearer than this to the picture's edge has lost some ink.
 STRIP = 4  # In tile heights. A picture that is no higher shows the hand alone, and not the table.
+FIVES = ("5m", "5p", "5s", "0m", "0p", "0s")
 GREYSCALE = "The picture is greyscale, so red fives cannot be told apart from plain ones."
 
 
@@ -33,6 +34,7 @@ class Verdict:
         self.confidence = [tile.confidence for tile in hand.tiles]
         self.doubts: list[str] = []
         self.notes: list[str] = []
+        self.suspected: set[int] = set()  # The places of the tiles that a doubt has named.
         holed = max(hand.gaps[:-1], default=0) > HOLE
         self.has_drawn = hand.last_apart and (len(hand) % 3 == 2 or holed)
 
@@ -47,12 +49,14 @@ class Verdict:
 
     def _suspect(self, places: list[int], why: str) -> None:
         self.doubts.append(why.format(", ".join(str(place + 1) for place in places)))
+        self.suspected.update(places)
         for place in places:
             self.confidence[place] = min(self.confidence[place], 0.9 * SURE)
 
     def _check_names(self) -> None:
-        tiles = self.hand.tiles
-        self.doubts += [_about_tile(place, tile) for place, tile in enumerate(tiles, 1) if not tile.sure]
+        for place, tile in enumerate(self.hand.tiles):
+            if not tile.sure and place not in self.suspected:
+                self.doubts.append(_about_tile(place + 1, tile))
         kinds = [each.tile.replace("0", "5") for each in self.hand.tiles]
         for kind, copies in Counter(kinds).items():
             if copies > 4:
@@ -73,9 +77,9 @@ class Verdict:
         greyscale = all(map(is_grey, tiles)) and _hue(self.image[::16, ::16]) < NO_HUE
         if greyscale:
             self.notes.append(GREYSCALE)
-        fives = [
-            n for n, each in enumerate(tiles) if each.tile[0] in "05" and each.tile != BLANK and is_grey(each)
-        ]
+        # A strange tile's name means nothing, even if that is a five.
+        named = [place for place, each in enumerate(tiles) if each.sure or each.rival in TILES]
+        fives = [place for place in named if tiles[place].tile in FIVES and is_grey(tiles[place])]
         if fives:
             why = GREYSCALE if greyscale else "A five without colour may be a red one."
             self._suspect(fives, f"{why} Check tile {{}} by eye.")
@@ -84,7 +88,7 @@ class Verdict:
         """A client sorts the hand by suit. A tile that alone breaks that order must be very clear."""
         held = self.hand.tiles[: len(self.hand) - (len(self.hand) % 3 != 1)]
         suits = [kind_of(each.tile) // 9 for each in held]
-        if len(held) < 7 or not self.hand.is_ruled or suits == sorted(suits):
+        if self.doubts or len(held) < 7 or not self.hand.is_ruled or suits == sorted(suits):
             return
         for place, each in enumerate(held[:-1]):
             rest = suits[:place] + suits[place + 1 :]

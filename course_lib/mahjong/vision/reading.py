@@ -12,8 +12,8 @@ from course_lib.mahjong.vision.faces import Face
 from course_lib.mahjong.vision.images import Box
 from course_lib.mahjong.vision.naming import SURE
 
-# The course's blue, purple, green and red, in OpenCV's order.
-COLOURS = {"hand": (178, 114, 0), "melds": (150, 70, 170), "seen": (90, 125, 0), "doubt": (0, 94, 213)}
+# Blue, purple, black and red, in OpenCV's order.
+COLOURS = {"hand": (178, 114, 0), "melds": (150, 70, 170), "seen": (45, 45, 45), "doubt": (0, 94, 213)}
 
 
 class NoHandFound(ValueError):
@@ -77,7 +77,7 @@ class Reading:
     def annotated(self, crop: bool = False) -> np.ndarray:
         """The picture, or just the hand, with each tile outlined and named.
 
-        The hand is blue, melds are purple, and other tiles are green. A tile in doubt is red, with a `?`.
+        The hand is blue, melds are purple, and other tiles are black. A tile in doubt is red, with a `?`.
         """
         picture = self.image.copy()
         for role in () if crop else ("seen", "melds"):
