@@ -45,7 +45,7 @@ def study(scenes: int, first_seed: int = FIRST_SEED) -> Counter[str]:
 
 def main() -> None:
     cv2.setNumThreads(1)
-    scenes = int(sys.argv[1]) if sys.argv[1:] else 2000
+    scenes = int(sys.argv[1]) if sys.argv[1:] else 1000
     counts = study(scenes)
     for name in ("exact", "sure", "silently wrong", "melds right"):
         print(f"{name:16}{counts[name]:6} of {scenes}: {estimate_rate(counts[name], scenes):.1%}")

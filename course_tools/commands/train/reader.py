@@ -1,7 +1,7 @@
 """Train the two networks that find and name mahjong tiles, on invented art and on any photographs given.
 
-It takes some hours on a laptop, and minutes on many cores with an NVIDIA GPU. A run that is stopped goes on
-from its last round when the same command is given again.
+It takes about half an hour on one core. A run that is stopped goes on from its last round when the same
+command is given again.
 """
 
 import argparse

@@ -63,7 +63,7 @@ def relit(pictures: torch.Tensor) -> torch.Tensor:
     """Each picture in another light, and through another camera."""
 
     def noise(spread: float, *shape: int) -> torch.Tensor:
-        return spread * torch.randn(len(pictures), 1, *shape, device=pictures.device)
+        return spread * torch.randn(len(pictures), 1, *shape)
 
     pixels = (pictures / 255) ** noise(0.18, 1, 1).exp()
     grey = pixels.mean(dim=3, keepdim=True)
@@ -105,7 +105,7 @@ def study(
     others = [each for each in network.parameters() if not any(each is kernel for kernel in kernels)]
     optimizers = [torch.optim.Adam(others, rate / 4), Muon(kernels, rate, like_adam=False)]
     losses = []
-    for chosen in torch.randperm(len(inputs)).to(inputs.device).tensor_split(len(inputs) // BATCH[name] + 1):
+    for chosen in torch.randperm(len(inputs)).tensor_split(len(inputs) // BATCH[name] + 1):
         loss = loss_of(network(prepare(relit(inputs[chosen])).permute(0, 3, 1, 2)), targets[chosen])
         network.zero_grad()
         loss.backward()
@@ -124,14 +124,14 @@ def train_reader(
 ) -> None:
     """Train both networks, and save them in one file. Each round is kept beside it, to go on from.
 
-    `workers` processes draw the examples, by default one for each core but the one that trains.
+    `workers` processes draw the examples, by default one for each core but the last, up to `PIECES`.
     """
     seed = whole_number("seed", seed)
     rounds = whole_number("rounds", ROUNDS if rounds is None else rounds, least=1)
     workers = min(joblib.cpu_count() - 1, PIECES) if workers is None else workers
-    device = "cuda" if torch.cuda.is_available() else "cpu"
+    torch.set_num_threads(1)  # So that the number of cores changes no result.
     torch.manual_seed(seed)
-    networks = nn.ModuleDict({name: build(name) for name in LAYERS}).to(device)
+    networks = nn.ModuleDict({name: build(name) for name in LAYERS})
 
     labels = repr([(photo.file, photo.faces, photo.tiles) for photo in photos])
     digest = hashlib.sha256(labels.encode()).hexdigest()[:8]
@@ -152,15 +152,14 @@ def train_reader(
         rate = RATE * min(1, 1.5 * (1 - (number + 0.8) / rounds))  # Steady for a third, and then falling.
         losses.append({})
         for name, network in networks.items():
-            inputs = torch.cat([piece[f"{name} inputs"].to(device) for piece in drawn])
-            targets = torch.cat([piece[f"{name} targets"].to(device) for piece in drawn])
+            inputs = torch.cat([piece[f"{name} inputs"] for piece in drawn])
+            targets = torch.cat([piece[f"{name} targets"] for piece in drawn])
             losses[-1][name] = round(study(name, network, inputs, targets, rate), 4)  # type: ignore[arg-type]
-        state = {key: tensor.cpu() for key, tensor in networks.state_dict().items()}
-        save_checkpoint(resume, run, state, {"losses": losses})
+        save_checkpoint(resume, run, networks.state_dict(), {"losses": losses})
 
     sources = sorted({photo.source for photo in photos})
     about = {"seed": seed, "rounds": rounds, "photographs": len(photos), "sources": sources, "losses": losses}
-    save_checkpoint(out, KIND, export(networks.cpu()), about)
+    save_checkpoint(out, KIND, export(networks), about)
     resume.unlink()
 
 

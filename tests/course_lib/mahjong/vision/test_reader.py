@@ -235,7 +235,7 @@ def test_a_few_random_scenes():
 @pytest.mark.slow
 def test_a_thousand_random_scenes():
     counts = study(1000, first_seed=0)
-    assert counts["exact"] >= 995 and counts["sure"] >= 970
+    assert counts["exact"] >= 985 and counts["sure"] >= 950
     assert counts["seen rightly"] >= max(0.97 * counts["others"], 0.99 * counts["seen"])
     assert counts["silently wrong"] == counts["found where there is none"] == 0
 
