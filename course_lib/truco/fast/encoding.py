@@ -166,8 +166,7 @@ def write_secrets(game: Game, player: int, out: np.ndarray) -> None:
         _bar(out, 14 * slot, 14, theirs)
         for mine in range(3):
             both_held = game.held[player, mine] * game.held[other, slot]
-            lead = RANK[game.cards[player, mine]] - theirs
-            out[64 + 3 * mine + slot] = max(-1, min(lead, 1)) * both_held
+            out[64 + 3 * mine + slot] = np.sign(RANK[game.cards[player, mine]] - theirs) * both_held
     _bar(out, 42, 21, _tanto_height(game.tanto[other]))
     out[63] = game.tanto[player] + (game.mano == player) > game.tanto[other]
 

@@ -79,8 +79,7 @@ def play_hands(
 
 
 @compiled(inline="always")
-def allowed(game: fast.Game, mazo: bool) -> int:
-    """The moves that a learner chooses among, as bits."""
+def _allowed(game: fast.Game, mazo: bool) -> int:
     return fast.legal_bits(game) & ~(0 if mazo else 1 << fast.MAZO)
 
 
@@ -89,7 +88,7 @@ def _forced(games: np.ndarray, rows: np.ndarray, mazo: bool) -> np.ndarray:
     """The action where a last card is all that is left to do, and NONE elsewhere."""
     actions = np.full(len(rows), fast.NONE)
     for i, row in enumerate(rows):
-        bits = allowed(games[row], mazo)
+        bits = _allowed(games[row], mazo)
         if bits in (1, 2, 4):
             actions[i] = bits >> 1
     return actions
@@ -102,7 +101,7 @@ def observe_states(games: np.ndarray, rows: np.ndarray, mazo: bool) -> tuple[np.
     legal = np.empty((len(rows), fast.N_ACTIONS), np.bool_)
     for i, row in enumerate(rows):
         game = games[row]
-        bits = allowed(games[row], mazo)
+        bits = _allowed(games[row], mazo)
         encoding.write_features(game, game.player, False, states[i, :N_FEATURES])
         encoding.write_secrets(game, game.player, states[i, N_FEATURES:])
         for action in range(fast.N_ACTIONS):

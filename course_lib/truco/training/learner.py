@@ -26,10 +26,9 @@ class Learner(nn.Module):
 
     def gradient(self, seen: Experience, bonus: float, barrier: float) -> Sequence[Tensor]:
         """The gradient of the loss on these decisions. It changes nothing, so threads may share the work."""
-        actor, critic = self.actor, self.critic
-        if seen.states.is_cpu:
-            actor, critic = Twin(actor), Twin(critic)
-        loss = critics_loss(critic, seen) - actors_objective(actor, seen, bonus, barrier)
+        loss = critics_loss(Twin(self.critic), seen) - actors_objective(
+            Twin(self.actor), seen, bonus, barrier
+        )
         return torch.autograd.grad(loss, self.trained)
 
     def step(self, gradients: Sequence[Sequence[Tensor]], hands: int, learning_rate: float) -> None:
@@ -54,7 +53,7 @@ class Learner(nn.Module):
             for index, memory in optimiser.state_dict()["state"].items():
                 for name, array in memory.items():
                     arrays[f"optimiser{number}.{index}.{name}"] = array
-        return {name: array.cpu() for name, array in arrays.items()}
+        return arrays
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
         """Go back to what `to_arrays` gave. Other arrays are ignored."""

@@ -10,7 +10,7 @@ import dataclasses
 import functools
 import json
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -43,7 +43,6 @@ from course_lib.truco.training.twin import Twin
 HANDS_A_SHARD = 512  # A round is cut into these whatever the number of cores, which so changes no result.
 ROUNDS_A_CHECKPOINT = 200
 RUSH = 4  # Times the learning rate.
-Each = Callable[..., Iterator[Any]]  # `map`, or that of a pool of threads.
 
 
 class Run:
@@ -91,8 +90,8 @@ class Run:
         """How many rounds are done."""
         return int(self.learner.updates)
 
-    def play_round(self, each: Each = map) -> None:
-        """Play a round of hands and learn from them."""
+    def play_round(self, each: Callable[..., Iterator[Any]] = map) -> None:
+        """Play a round of hands and learn from them. `each` is `map`, or a pool's."""
         started = time.process_time()
         recipe = self.recipe
         learning_rate = self._now(recipe.learning_rate)
@@ -104,23 +103,16 @@ class Run:
         if self.played / self.rounds * recipe.generations >= len(self.league) and recipe.generations:
             self.league.append(self._agent(self.learner.average))
 
-        shards, before, after = self.gather(each)
+        layers = [weights.detach().numpy() for weights in self.learner.actor.parameters()]
+        play_shard = functools.partial(self._play_shard, QuickNetwork(layers, 0, recipe.mazo))
+        hands, shards = zip(*each(play_shard, range(self.shards)), strict=True)
         for step in range(recipe.steps):
             parts = [Experience(*(column[step :: recipe.steps] for column in shard)) for shard in shards]
             self.learner.step(list(each(gradient, parts)), recipe.hands_a_round, learning_rate)
         self.learner.finish_round(recipe.averaging)
         if not recipe.generations:  # A league's older members would make every score look too good.
-            self._refine_chances(before, after)
+            self._refine_chances(hands)
         self.cpu_seconds += time.process_time() - started
-
-    def gather(self, each: Each) -> tuple[Sequence[Experience], np.ndarray, np.ndarray]:
-        """Play a round's hands. Gives each shard's experience, and each hand's score before and after."""
-        layers = [weights.detach().numpy() for weights in self.learner.actor.parameters()]
-        play_shard = functools.partial(self._play_shard, QuickNetwork(layers, 0, self.recipe.mazo))
-        hands, shards = zip(*each(play_shard, range(self.shards)), strict=True)
-        before = np.concatenate([played.before for played in hands])
-        after = np.concatenate([played.after for played in hands])
-        return shards, before, after
 
     def _now(self, ends: tuple[float, float]) -> float:
         return float(np.interp(self.played / self.rounds, (self.recipe.steady, 1), ends))
@@ -145,7 +137,9 @@ class Run:
             opponent.stream = new_stream(int(rng.integers(2**48)))
         return opponent
 
-    def _refine_chances(self, before: np.ndarray, after: np.ndarray) -> None:
+    def _refine_chances(self, shards: tuple[Played, ...]) -> None:
+        before = np.concatenate([played.before for played in shards])
+        after = np.concatenate([played.after for played in shards])
         scores.refine(self.chances, before, after, 300 + self.played // 5)  # It starts rough, so forgetful.
         if self.opponent is None:
             from_the_other_seat = 1 - self.chances[::-1].transpose(0, 2, 1)
@@ -153,7 +147,7 @@ class Run:
 
     def _agent(self, network: torch.nn.Module, **options: Any) -> NetworkAgent:
         style = "sample" if self.recipe.mazo else "sample without mazo"
-        return NetworkAgent(copy.deepcopy(network).cpu(), style=style, **options)
+        return NetworkAgent(network, style=style, **options)
 
     def agent(self) -> NetworkAgent:
         """The averaged actor, as it stands."""
