@@ -10,7 +10,7 @@ import numpy as np
 from course_lib.mahjong.vision.faces import STRONG, distances
 from course_lib.mahjong.vision.melds import are_melds, cut_melds, has_won, melds_called, without_melds
 from course_lib.mahjong.vision.naming import BLANK, Named
-from course_lib.mahjong.vision.repairs import completed, evened
+from course_lib.mahjong.vision.repairs import completed, evened, recounted
 from course_lib.mahjong.vision.rows import ALIKE, Row, group_rows
 
 RIVER = 6  # Discards lie in rows of six, so a longer row is no river.
@@ -93,7 +93,7 @@ def likely_layouts(image: np.ndarray, tiles: list[Named]) -> Iterator[Layout]:
     for row in sorted(wide, key=nearness, reverse=True):
         layout = _with_hand(without_melds(row), tiles, rows)
         if _could_be_hand(layout):
-            hand = evened(image, layout.hand)
+            hand = evened(image, recounted(image, layout.hand))
             hand = completed(image, hand, layout.others, has_room=len(hand) + 3 * len(layout.melds) < 14)
             yield Layout(hand, _outside(hand, layout.others), layout.rows)
 

@@ -14,7 +14,31 @@ SEAM = 1.04  # From one centre to the next is a little more than a face's width.
 DRAWN_STEP = 1.3  # In widths. A drawn tile may stand this far from the last one.
 LIFT = 0.3  # In heights. A client raises the tile under the mouse by as much as this.
 PALER = 40  # In levels of 255.
+UNEVEN = 1.3  # If the widest face of a row is this much wider than the narrowest, it may hold two tiles.
+MOST_MISSED = 3
+LARGEST_HAND = 14
 LONGEST = 18  # A hand, four kongs and all, has no more tiles.
+
+
+def recounted(image: np.ndarray, hand: Row) -> Row:
+    """The row cut into a larger number of equal parts, if the namer is then sure of every one.
+
+    Where tiles have no seams, the finder takes one and a half of them for one, and so counts too few.
+    """
+    widths = [abs(face.across) for face in hand.faces]
+    if len(hand) < 3 or max(widths) < UNEVEN * min(widths):
+        return hand
+    start = hand.faces[0].centre - hand.faces[0].across / 2
+    end = hand.faces[-1].centre + hand.faces[-1].across / 2
+    for count in range(len(hand) + 1, min(len(hand) + MOST_MISSED, LARGEST_HAND) + 1):
+        across = (end - start) / count
+        parts = [Face(start + (place + 0.5) * across, across, hand.usual.down) for place in range(count)]
+        tiles = name_faces(image, parts)
+        # A stretch of pale cloth between two tiles would pass for a blank one.
+        blanks = sum(tile.tile == BLANK for tile in tiles)
+        if all(tile.sure for tile in tiles) and blanks <= sum(tile.tile == BLANK for tile in hand.tiles):
+            return Row(tiles, hand.way)
+    return hand
 
 
 def evened(image: np.ndarray, hand: Row) -> Row:
@@ -72,7 +96,7 @@ def completed(image: np.ndarray, hand: Row, others: Sequence[Named], has_room: b
             break
         tiles = [*hand.tiles, max(likely, key=lambda tile: tile.confidence)]
         hand = Row([tiles[index] for index in np.argsort(hand.locate(tiles)[0])], hand.way)
-        has_room = has_room and len(hand) < 14
+        has_room = has_room and len(hand) < LARGEST_HAND
     return hand
 
 

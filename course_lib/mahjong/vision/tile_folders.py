@@ -1,12 +1,13 @@
 """A tile set that is being taught, and kept in a folder. No picture in it is ever deleted."""
 
+import functools
 import itertools
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.files import write_atomically
+from course_lib.files import delete, patiently, write_atomically
 from course_lib.mahjong.notation import KINDS, Tiles, kind_of
 from course_lib.mahjong.vision.cutting import Cut, cut_hand, refuse_slips, typical
 from course_lib.mahjong.vision.images import save_image
@@ -78,7 +79,8 @@ def _put_away(folder: Path, tile: str) -> None:
     names = (folder / REMOVED / f"{file.stem} ({number}){file.suffix}" for number in itertools.count(1))
     try:
         (folder / REMOVED).mkdir(exist_ok=True)
-        file.rename(next(name for name in names if not name.exists()))
+        unused = next(name for name in names if not name.exists())
+        patiently(functools.partial(file.rename, unused))
     except OSError as error:
         raise ValueError(f"Cannot move {file}: {error.strerror}.") from None
 
@@ -87,4 +89,4 @@ def _mark_if_unfinished(folder: Path) -> None:
     if set(KINDS) - set(picture_files(folder)):
         write_atomically(folder / UNFINISHED, UNFINISHED_TEXT)
     else:
-        (folder / UNFINISHED).unlink(missing_ok=True)
+        delete(folder / UNFINISHED)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from course_lib.arguments import whole_number
-from course_lib.files import PathLike, write_atomically
+from course_lib.files import PathLike, delete, write_atomically
 from course_lib.mahjong.notation import KINDS, TILES, format_tiles, parse_tile
 from course_lib.mahjong.vision.cutting import cut_tiles
 from course_lib.mahjong.vision.images import SUFFIXES, Source, load_image, resize, save_image
@@ -77,7 +77,7 @@ class TileSet:
         if self.missing:
             write_atomically(path / UNFINISHED, UNFINISHED_TEXT)
         else:
-            (path / UNFINISHED).unlink(missing_ok=True)
+            delete(path / UNFINISHED)
 
     def __repr__(self) -> str:
         lacks = f", lacking {format_tiles(self.missing)}" if self.missing else ""

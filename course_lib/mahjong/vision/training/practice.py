@@ -14,6 +14,7 @@ from torch.nn import functional
 from torch.utils.data import DataLoader, Dataset
 
 from course_lib.arguments import whole_number
+from course_lib.files import delete
 from course_lib.learning import progress
 from course_lib.learning.checkpoints import load_checkpoint, save_checkpoint
 from course_lib.learning.muon import Muon
@@ -160,7 +161,7 @@ def train_reader(
     sources = sorted({photo.source for photo in photos})
     about = {"seed": seed, "rounds": rounds, "photographs": len(photos), "sources": sources, "losses": losses}
     save_checkpoint(out, KIND, export(networks), about)
-    resume.unlink()
+    delete(resume)
 
 
 def export(networks: nn.ModuleDict) -> dict[str, np.ndarray]:

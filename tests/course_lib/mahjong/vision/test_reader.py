@@ -29,6 +29,10 @@ cv2.setNumThreads(1)
         {"greyed": (0, 1, 2, 11, 13)},
         {"raised": (0,), "shining": (3,)},
         {"raised": (13,)},
+        pytest.param(
+            {"raised": (13,), "overwritten": (6,)},
+            marks=pytest.mark.xfail(reason="The namer doubts a tile that has words on it.", strict=True),
+        ),
         {"dialog": "result", "brightness": 0.5},
         {"sunk": 0.2, "browser": True, "margins": (0.1, 0.1, 0.1, 0.1)},
         {"cloth": (235, 235, 235), "tiles": "bold", "drawn_gap": 0.06},
@@ -106,12 +110,11 @@ def test_after_a_call_no_tile_is_drawn():
     assert len(reading.tiles) == 11 and reading.drawn is None and reading.sure
 
 
-def test_a_row_with_no_seams_at_all_is_right_or_in_doubt():
+def test_a_row_with_no_seams_at_all():
     tiles = mahjong.parse_tiles("123m456p789s1167z")
     row = np.hstack([mahjong.TileSet.load("modern").picture(tile, 60)[4:-4, 3:-3] for tile in tiles])
     image = cv2.copyMakeBorder(row, 500, 20, 200, 300, cv2.BORDER_CONSTANT, value=(40, 90, 20))
-    reading = mahjong.read_hand(image)
-    assert reading.tiles == tiles or not reading.sure
+    assert mahjong.read_hand(image).tiles == tiles
 
 
 def test_a_covered_tile_is_named_as_the_doubtful_one():
@@ -235,7 +238,7 @@ def test_a_few_random_scenes():
 @pytest.mark.slow
 def test_a_thousand_random_scenes():
     counts = study(1000, first_seed=0)
-    assert counts["exact"] >= 985 and counts["sure"] >= 950
+    assert counts["exact"] >= 995 and counts["sure"] >= 970
     assert counts["seen rightly"] >= max(0.97 * counts["others"], 0.99 * counts["seen"])
     assert counts["silently wrong"] == counts["found where there is none"] == 0
 
