@@ -2,7 +2,7 @@
 """Set up and run Learning at the Table. Needs only Python, from 3.11 to 3.14.
 
 python3 start.py lab [JupyterLab options]    open the course
-python3 start.py test [--quick] [--slow]     run the tests; --quick skips the notebooks, --slow adds long runs
+python3 start.py test [--quick] [--slow]     run the tests; --quick only the library's, --slow adds long runs
 python3 start.py setup [--allow-cuda]        only make .venv, with the teachers' and developers' tools too
 python3 start.py VERB ...                    any other verb of the `course` command, such as: play blackjack
 
@@ -158,7 +158,7 @@ def test_command(arguments: list[str]) -> list[str]:
     sharing = ["-nauto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
     command = ["-m", "pytest", *sharing, *(argument for argument in arguments if argument != "--quick")]
     if "--quick" in arguments:
-        return [*command, "-m", "not browser"]
+        return [*command, "-o", "testpaths=tests/course_lib tests/test_architecture.py"]
     nbval = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with", "tests/lessons/sanitize.cfg"]
     return [*command, *nbval, "-o", "testpaths=tests notebooks", "--ignore=notebooks/assignments"]
 

@@ -173,6 +173,7 @@ def test_nbgrader_is_switched_off_inside_the_environment(machine):
 def test_quick_leaves_out_the_notebooks_and_slow_goes_to_pytest():
     assert "--nbval" in start.test_command([]) and "--slow" in start.test_command(["--slow"])
     assert not {"--nbval", "--quick"} & set(start.test_command(["--quick"]))
+    assert "testpaths=tests/course_lib tests/test_architecture.py" in start.test_command(["--quick"])
 
 
 def test_environment_yml_and_the_lock_pin_the_same_versions():
