@@ -4,6 +4,7 @@ import cmath
 import csv
 import io
 import math
+import re
 import statistics
 from collections import defaultdict
 from pathlib import Path
@@ -45,7 +46,8 @@ def load_photos(folder: PathLike) -> list[Photo]:
     text = decode(read_bytes(folder / "boxes.csv", SIZE_LIMIT))
     separator = separator_of(text, lambda cells: sum(cell.strip().lower() in COLUMNS for cell in cells))
     lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
-    header = [cell.strip().lower() for cell in next((line for line in lines if "".join(line).strip()), [])]
+    plain = ([cell.strip().lower() for cell in line] for line in lines)
+    header = next((line for line in plain if set(line) & set(COLUMNS)), [])  # A title may come first.
     missing = [column for column in COLUMNS if column not in header]
     if missing:
         raise ValueError(f"boxes.csv has no column {missing[0]!r}. It needs {', '.join(COLUMNS)}.")
@@ -55,6 +57,7 @@ def load_photos(folder: PathLike) -> list[Photo]:
         cells = dict.fromkeys(COLUMNS, "") | dict(zip(header, map(str.strip, line), strict=False))
         if any(cells.values()):
             try:
+                _refuse_thousands(cells, separator)
                 tile = STRANGE if cells["tile"].lower() == "other" else parse_tile(cells["tile"])
                 labels[cells["file"]].append((_face(cells), tile, cells.get("source", "")))
             except ValueError as fault:
@@ -62,6 +65,14 @@ def load_photos(folder: PathLike) -> list[Photo]:
     if not labels:
         raise ValueError("boxes.csv has no boxes. Give it a line for each tile.")
     return [_photo(folder, file, found) for file, found in sorted(labels.items())]
+
+
+def _refuse_thousands(cells: dict[str, str], separator: str) -> None:
+    """1,234 is a large number or a small one. So is 1.234, in a file with semicolons."""
+    marks = ",." if separator == ";" else ","
+    for column in COLUMNS[2:]:
+        if re.fullmatch(rf"[1-9]\d?[{marks}]\d{{3}}", cells[column]):
+            raise ValueError(f"{column} is {cells[column]}, which may mean thousands. Give whole pixels.")
 
 
 def _number(cells: dict[str, str], column: str) -> float:

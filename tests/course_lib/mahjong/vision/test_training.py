@@ -107,7 +107,7 @@ def test_a_photograph_teaches_its_own_tiles_and_nothing_of_what_has_no_box(folde
 
 def test_boxes_read_alike_as_a_spreadsheet_saves_them(folder):
     (clean,) = load_photos(folder)
-    lines = [HEADER.upper(), *LINES, ",,,,,,", ""]
+    lines = ["My tiles", "", HEADER.upper(), *LINES, ",,,,,,", ""]
     (folder / "boxes.csv").write_text("\r\n".join(lines).replace(",", "; "), "utf-8-sig", newline="")
     assert load_photos(folder) == [clean]
 
@@ -121,6 +121,8 @@ def test_boxes_read_alike_as_a_spreadsheet_saves_them(folder):
         ([HEADER, "a é.png,mine,1z,1,1,wide,30"], "Line 2 .*width must be a number"),
         ([HEADER, "a é.png,mine,1z,0.5,0.5,0.1,0.1"], "in pixels"),
         ([HEADER, "a é.png,mine,1z,900,1,20,30"], "outside a é.png"),
+        ([HEADER, 'a é.png,mine,1z,"1,234",1,20,30'], "x is 1,234, which may mean thousands"),
+        ([HEADER.replace(",", ";"), "a é.png;mine;1z;1.234;1;20;30"], "may mean thousands"),
         ([HEADER, "gone.png,mine,1z,1,1,20,30"], "gone.png"),
     ],
 )
