@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from course_lib.mahjong.notation import HAND_SIZES
 from course_lib.mahjong.vision.faces import Face, distances
 from course_lib.mahjong.vision.naming import BLANK, LIKELY, NOTHING, SURE, Named, name_faces
 from course_lib.mahjong.vision.rows import Row, median_of
@@ -15,8 +16,7 @@ DRAWN_STEP = 1.3  # In widths. A drawn tile may stand this far from the last one
 LIFT = 0.3  # In heights. A client raises the tile under the mouse by as much as this.
 PALER = 40  # In levels of 255.
 UNEVEN = 1.3  # If the widest face of a row is this much wider than the narrowest, it may hold two tiles.
-MOST_MISSED = 3
-LARGEST_HAND = 14
+MOST_MISSED = 3  # Each count that is tried names the whole row again.
 LONGEST = 18  # A hand, four kongs and all, has no more tiles.
 
 
@@ -30,7 +30,7 @@ def recounted(image: np.ndarray, hand: Row) -> Row:
         return hand
     start = hand.faces[0].centre - hand.faces[0].across / 2
     end = hand.faces[-1].centre + hand.faces[-1].across / 2
-    for count in range(len(hand) + 1, min(len(hand) + MOST_MISSED, LARGEST_HAND) + 1):
+    for count in range(len(hand) + 1, min(len(hand) + MOST_MISSED, max(HAND_SIZES)) + 1):
         across = (end - start) / count
         parts = [Face(start + (place + 0.5) * across, across, hand.usual.down) for place in range(count)]
         tiles = name_faces(image, parts)
@@ -96,7 +96,7 @@ def completed(image: np.ndarray, hand: Row, others: Sequence[Named], has_room: b
             break
         tiles = [*hand.tiles, max(likely, key=lambda tile: tile.confidence)]
         hand = Row([tiles[index] for index in np.argsort(hand.locate(tiles)[0])], hand.way)
-        has_room = has_room and len(hand) < LARGEST_HAND
+        has_room = has_room and len(hand) < max(HAND_SIZES)
     return hand
 
 
