@@ -1,8 +1,8 @@
 """`NetworkAgent.chances` again, compiled, for the millions of turns of a best response or of training.
 
-Most inputs are 0, and ReLU turns most hidden units off. So a layer need only add up the rows of weights of
-the few that are left, which is several times less work than a product of whole matrices. A test holds the
-two equal.
+Most inputs are 0, and ReLU turns half of the hidden units off. So a layer need only add up the rows of
+weights of those that are left, which is less work than a product of whole matrices. A test holds the two
+equal.
 """
 
 from collections.abc import Sequence
@@ -13,16 +13,14 @@ import numpy as np
 from course_lib.compiler import compiled
 from course_lib.truco import fast
 from course_lib.truco.fast import N_ACTIONS
-from course_lib.truco.fast.encoding import FEATURES, N_FEATURES, N_SECRETS, write_features
+from course_lib.truco.fast.encoding import FEATURES, N_FEATURES, write_features
 
 QUICK: dict[str, Any] = {"fastmath": True, "error_model": "numpy"}
 
 # A bar of ones is shown by its top alone, whose row of weights is the sum of the rows up to there.
 BARS = [slice(14 * slot, 14 * slot + 14) for slot in range(3)]
 BARS += [FEATURES[name] for name in ("on table", "tanto", "their tanto")]
-BARS += [slice(N_FEATURES + 14 * slot, N_FEATURES + 14 * slot + 14) for slot in range(3)]  # For a critic.
-BARS += [slice(N_FEATURES + 42, N_FEATURES + 63)]
-BELOW_TOP = np.zeros(N_FEATURES + N_SECRETS, np.float32)
+BELOW_TOP = np.zeros(N_FEATURES, np.float32)
 for _bar in BARS:
     BELOW_TOP[_bar.start : _bar.stop - 1] = 1
 
@@ -62,10 +60,10 @@ def _chances(
     floor: float,
     never: int,
 ) -> np.ndarray:
-    weights = weights.copy()  # numba aligns its own arrays, and those load faster.
+    weights = _aligned(weights)
     layers, room, width = weights.shape
     chances = np.zeros((len(views), N_ACTIONS), np.float32)
-    units = np.zeros(room, np.float32)
+    units = _aligned(np.zeros(room, np.float32))
     places = np.zeros(room + 4, np.uint32)
     values = np.zeros(room + 4, np.float32)
     for row, view in enumerate(views):
@@ -77,8 +75,8 @@ def _chances(
         for i in range(N_FEATURES - 1):
             units[i] -= BELOW_TOP[i] * units[i + 1]
         for layer in range(layers):
-            count = keep_nonzero(units, N_FEATURES if layer == 0 else width, places, values)
-            add_rows(weights[layer], biases[layer], places, values, count, units)
+            count = _keep_nonzero(units, N_FEATURES if layer == 0 else width, places, values)
+            _add_rows(weights[layer], biases[layer], places, values, count, units)
         for action in range(N_ACTIONS):
             if legal >> action & 1:
                 logit = last_bias[action]
@@ -92,23 +90,23 @@ def _chances(
 # These are merged into their caller. With fastmath, code that is called may round differently when it is
 # freshly compiled than when it comes from the cache. A resumed run would then differ from an unbroken one.
 @compiled(**QUICK, **fast.LEAN)
-def keep_nonzero(units: np.ndarray, size: int, places: np.ndarray, values: np.ndarray) -> int:
+def _keep_nonzero(units: np.ndarray, size: int, places: np.ndarray, values: np.ndarray) -> int:
     """Note where the first `size` units are not 0, and what they are. Gives how many."""
     count = np.uint64(0)
     for i in range(size):
         places[count] = i
         values[count] = units[i]
         count += np.uint64(units[i] != 0)  # An `if` here would be mispredicted all the time.
-    for spare in range(count, count + 3):  # `add_rows` takes four at once.
+    for spare in range(count, count + 3):  # `_add_rows` takes four at once.
         values[spare] = 0
     return int(count)
 
 
 @compiled(**QUICK, **fast.LEAN)
-def add_rows(
+def _add_rows(
     weights: np.ndarray, bias: np.ndarray, places: np.ndarray, values: np.ndarray, count: int, out: np.ndarray
 ) -> None:
-    """Fill `out` with a layer's units after the ReLU, from the inputs that `keep_nonzero` noted."""
+    """Fill `out` with a layer's units after the ReLU, from the inputs that `_keep_nonzero` noted."""
     for j in range(len(bias)):
         out[j] = bias[j]
     for k in range(0, count, 4):
@@ -146,3 +144,14 @@ def _softmax(logits: np.ndarray, legal: int, floor: float) -> None:
         kept += logits[action]
     for action in range(N_ACTIONS):
         logits[action] /= kept
+
+
+@compiled(**QUICK, **fast.LEAN)
+def _aligned(array: np.ndarray) -> np.ndarray:
+    """A copy that starts where a line of the processor's cache does, which loads a quarter faster."""
+    room = np.empty(array.size + 16, np.float32)
+    skip = -np.int64(room.ctypes.data) % 64 // 4
+    copy = room[skip : skip + array.size]
+    for i, number in enumerate(array.ravel()):
+        copy[i] = number
+    return copy.reshape(array.shape)

@@ -8,8 +8,10 @@ import torch
 from torch import Tensor, nn
 
 from course_lib.learning.muon import Muon
+from course_lib.learning.precision import Quick
 from course_lib.truco.training.objective import Experience, actors_objective, critics_loss
-from course_lib.truco.training.twin import Twin
+
+ROWS = 64  # Batches of decisions come in every size, and `Quick` rounds them up to this.
 
 
 class Learner(nn.Module):
@@ -26,9 +28,9 @@ class Learner(nn.Module):
 
     def gradient(self, seen: Experience, bonus: float, barrier: float) -> Sequence[Tensor]:
         """The gradient of the loss on these decisions. It changes nothing, so threads may share the work."""
-        loss = critics_loss(Twin(self.critic), seen) - actors_objective(
-            Twin(self.actor), seen, bonus, barrier
-        )
+        actor = Quick(self.actor, ROWS)
+        critic = Quick(self.critic, ROWS)
+        loss = critics_loss(critic, seen) - actors_objective(actor, seen, bonus, barrier)
         return torch.autograd.grad(loss, self.trained)
 
     def step(self, gradients: Sequence[Sequence[Tensor]], hands: int, learning_rate: float) -> None:

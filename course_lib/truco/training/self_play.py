@@ -23,6 +23,7 @@ from course_lib.chance import new_stream
 from course_lib.files import PathLike
 from course_lib.learning.checkpoints import load_checkpoint, save_checkpoint
 from course_lib.learning.networks import one_thread
+from course_lib.learning.precision import Quick
 from course_lib.truco.agents import as_agent, name_of
 from course_lib.truco.agents.evaluation import has_compiled_twin
 from course_lib.truco.agents.players import RandomBot
@@ -33,12 +34,11 @@ from course_lib.truco.rules import STANDARD, Rules, checked
 from course_lib.truco.training import scores
 from course_lib.truco.training.experience import judge
 from course_lib.truco.training.hands import N_STATE
-from course_lib.truco.training.learner import Learner
+from course_lib.truco.training.learner import ROWS, Learner
 from course_lib.truco.training.objective import Experience
 from course_lib.truco.training.playing import Played, play
 from course_lib.truco.training.recipes import Recipe
 from course_lib.truco.training.starting import KIND, fingerprint, new_network, read_start
-from course_lib.truco.training.twin import Twin
 
 HANDS_A_SHARD = 512  # A round is cut into these whatever the number of cores, which so changes no result.
 ROUNDS_A_CHECKPOINT = 200
@@ -121,7 +121,8 @@ class Run:
         recipe = self.recipe
         rng = np.random.default_rng([self.seed, self.played, shard])
         played = play(actor, self._choose_opponent(rng), recipe.hands_a_round // self.shards, rng, self.rules)
-        return played, judge(played, Twin(self.learner.critic), self.chances, recipe.trace, recipe.mazo)
+        critic = Quick(self.learner.critic, ROWS)
+        return played, judge(played, critic, self.chances, recipe.trace, recipe.mazo)
 
     def _choose_opponent(self, rng: np.random.Generator) -> Any:
         opponent = self.opponent
