@@ -109,7 +109,9 @@ class Verdict:
         called = melds_called(hand)
         smaller = [tile for tile in self.layout.beside if ALIKE * tile.face.size < hand.size]
         has_melds = len(self.layout.melds) == called or len(smaller) >= 3 * called - 1
-        is_full = has_melds and len(hand) % 3 == 2
+        # A gap before the last tile proves no discard, since that tile may have been drawn.
+        has_discarded = any(is_place_of_discard(hand, place) for place in range(1, len(hand) - 1))
+        is_full = has_melds and (len(hand) % 3 == 2 or has_discarded)
         left = self._room(hand.faces[0], -1)
         right = self._room(hand.faces[-1], 1)
         # Some clients start the hand in the window's bottom left corner, and the drawn tile comes last.

@@ -93,7 +93,7 @@ def likely_layouts(image: np.ndarray, tiles: list[Named]) -> Iterator[Layout]:
     for row in sorted(wide, key=nearness, reverse=True):
         layout = _with_hand(without_melds(row), tiles, rows)
         if _could_be_hand(layout):
-            hand = evened(image, recounted(image, layout.hand))
+            hand = evened(image, recounted(image, layout.hand, layout.others))
             hand = completed(image, hand, layout.others, has_room=len(hand) + 3 * len(layout.melds) < 14)
             yield Layout(hand, _outside(hand, layout.others), layout.rows)
 
@@ -135,4 +135,6 @@ def _could_be_hand(layout: Layout) -> bool:
         if ALIKE * statistics.median(tile.face.size for tile in beside) < hand.size:
             return bool(layout.melds) or any(Row(beside, hand.way).sideways)
         return has_melds and not layout.is_rivalled
+    if len(hand) == 1 and not has_melds and len(layout.others) > RIVER:
+        return False  # A round emblem in the corner of a game looks like the one of circles.
     return not elsewhere and not layout.is_rivalled and (has_melds or not layout.peers)

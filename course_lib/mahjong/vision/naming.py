@@ -19,6 +19,7 @@ MARGIN = (1.16, 1.16)  # A crop is larger than the face, since its edges tell a 
 SURE_CHANCE = 0.85  # The network is sure from here. Few of its right answers come lower, and most wrong ones.
 SURE_BIRD = 0.65  # No two sets draw the one of bamboo alike, so it hesitates even when it is right.
 SURE_TURN = 0.9
+TALL = 1.3  # A face that is so many times as high as it is wide is surely standing.
 FAMILIAR = 0.2  # With less confidence than this, the best name means nothing.
 LIKELY = 0.3  # With more, it is likelier than all other names together.
 OVERLAP = 0.88  # In faces. The centres of two tiles are never nearer than this.
@@ -69,6 +70,10 @@ def name_faces(image: np.ndarray, faces: Sequence[Face]) -> list[Named]:
     ):
         needed = SURE_BIRD if TILES[best] == "1s" else SURE_CHANCE
         grade = float(np.interp(chance[best], (0, needed, 1), (0, SURE, 1)))
+        # Art cannot lie across a tall face. It is a word on a blank tile, which looks like two bamboos.
+        lies_across = turn[1] + turn[3] > turn[0] + turn[2]
+        if lies_across and abs(face.down) > TALL * abs(face.across):
+            grade = min(grade, 0.9 * SURE)
         strange, nothing = chance[len(TILES) :]
         rival = NOTHING if nothing > 0.5 else STRANGE if strange + nothing > chance[second] else TILES[second]
         shows_top = max(turn) > SURE_TURN and grade > FAMILIAR

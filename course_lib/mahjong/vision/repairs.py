@@ -16,11 +16,12 @@ DRAWN_STEP = 1.3  # In widths. A drawn tile may stand this far from the last one
 LIFT = 0.3  # In heights. A client raises the tile under the mouse by as much as this.
 PALER = 40  # In levels of 255.
 UNEVEN = 1.3  # If the widest face of a row is this much wider than the narrowest, it may hold two tiles.
-MOST_MISSED = 3  # Each count that is tried names the whole row again.
+NARROW, BROAD = 0.58, 0.85  # A face's width, as a share of its height, lies between these.
+IN_LINE = 0.15  # In heights.
 LONGEST = 18  # A hand, four kongs and all, has no more tiles.
 
 
-def recounted(image: np.ndarray, hand: Row) -> Row:
+def recounted(image: np.ndarray, hand: Row, others: Sequence[Named]) -> Row:
     """The row cut into a larger number of equal parts, if the namer is then sure of every one.
 
     Where tiles have no seams, the finder takes one and a half of them for one, and so counts too few.
@@ -28,10 +29,11 @@ def recounted(image: np.ndarray, hand: Row) -> Row:
     widths = [abs(face.across) for face in hand.faces]
     if len(hand) < 3 or max(widths) < UNEVEN * min(widths):
         return hand
-    start = hand.faces[0].centre - hand.faces[0].across / 2
-    end = hand.faces[-1].centre + hand.faces[-1].across / 2
-    for count in range(len(hand) + 1, min(len(hand) + MOST_MISSED, max(HAND_SIZES)) + 1):
+    start, end = _ends(hand, others)
+    for count in range(len(hand) + 1, max(HAND_SIZES) + 1):
         across = (end - start) / count
+        if not NARROW < abs(across / hand.usual.down) < BROAD:
+            continue
         parts = [Face(start + (place + 0.5) * across, across, hand.usual.down) for place in range(count)]
         tiles = name_faces(image, parts)
         # A stretch of pale cloth between two tiles would pass for a blank one.
@@ -39,6 +41,23 @@ def recounted(image: np.ndarray, hand: Row) -> Row:
         if all(tile.sure for tile in tiles) and blanks <= sum(tile.tile == BLANK for tile in hand.tiles):
             return Row(tiles, hand.way)
     return hand
+
+
+def _ends(hand: Row, others: Sequence[Named]) -> tuple[complex, complex]:
+    """Where the row begins and ends, with any faces that touch it but were too misshapen to join it."""
+    below = hand.locate(others)[1]
+    in_line = [tile for tile, low in zip(others, below, strict=True) if abs(low) < IN_LINE]
+    start = hand.faces[0].centre - hand.faces[0].across / 2
+    end = hand.faces[-1].centre + hand.faces[-1].across / 2
+    faces = Row(in_line, hand.way).faces if in_line else []
+    for face in sorted(faces, key=lambda face: abs(face.centre - hand.usual.centre)):
+        left = face.centre - face.across / 2
+        right = face.centre + face.across / 2
+        if ((start - left) / hand.way).real > 0 and ((start - right) / hand.way).real < face.size / 2:
+            start = left
+        if ((right - end) / hand.way).real > 0 and ((left - end) / hand.way).real < face.size / 2:
+            end = right
+    return start, end
 
 
 def evened(image: np.ndarray, hand: Row) -> Row:

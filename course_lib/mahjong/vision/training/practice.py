@@ -18,15 +18,16 @@ from course_lib.files import delete
 from course_lib.learning import progress
 from course_lib.learning.checkpoints import load_checkpoint, save_checkpoint
 from course_lib.learning.muon import Muon
+from course_lib.learning.precision import Quick
 from course_lib.mahjong.vision.faces import STRIDE, USUAL, softened
 from course_lib.mahjong.vision.layers import KIND, LAYERS
 from course_lib.mahjong.vision.naming import CROP, NAMES, levelled
 from course_lib.mahjong.vision.training.examples import draw_piece
 from course_lib.mahjong.vision.training.photos import Photo
 
-ROUNDS = 30
+ROUNDS = 100
 PIECES = 3  # In each round. Each is drawn whole by one process, so their number changes no result.
-BATCH = {"finder": 8, "namer": 112}
+BATCH = {"finder": 8, "namer": 192}
 RATE = 0.012
 DRILL_FROM = 0.6  # The share of the rounds after which the hardest tiles come more often.
 
@@ -107,7 +108,8 @@ def study(
     optimizers = [torch.optim.Adam(others, rate / 4), Muon(kernels, rate, like_adam=False)]
     losses = []
     for chosen in torch.randperm(len(inputs)).tensor_split(len(inputs) // BATCH[name] + 1):
-        loss = loss_of(network(prepare(relit(inputs[chosen])).permute(0, 3, 1, 2)), targets[chosen])
+        pictures = prepare(relit(inputs[chosen])).permute(0, 3, 1, 2)
+        loss = loss_of(Quick(network)(pictures), targets[chosen])
         network.zero_grad()
         loss.backward()
         for optimizer in optimizers:

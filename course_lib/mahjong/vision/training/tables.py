@@ -264,9 +264,9 @@ class Tabletop:
             face, tile = self._spoil(np.rot90(ink * shading, turns) * paper.astype("f4"), tile)
             self._paste(face, quad)
             self._keep(quad, tile, turns, floor)
-            if rng.random() < 0.04:
+            if rng.random() < (0.04 if self.photo else 0.12):  # Clients write hints on tiles.
                 place = quad[0] + rng.uniform(-0.1, (0.3, 0.8)) * (quad[2] - quad[0])
-                self._write(place, width * rng.uniform(0.12, 0.24), self._colour(rng.choice([0, 240])))
+                self._write(place, width * rng.uniform(0.12, 0.27), self._colour(rng.choice([0, 240, 240])))
         if sunk:  # The window ends, and cuts off the tiles' feet.
             left = quads[0][0, 0] - width / 3
             right = max(quad[2, 0] for quad in quads) + width / 3
@@ -289,20 +289,20 @@ class Tabletop:
         return ((1 - seam) * slope)[..., None].astype("f4")
 
     def _spoil(self, face: np.ndarray, tile: str) -> tuple[np.ndarray, str]:
-        """Now and then a face is greyed, tinted, shining or covered."""
+        """Now and then a face shines, and now and then it is greyed, tinted or covered."""
         rng = self.rng
-        chance = self.rng.random()
+        if rng.random() < 0.1:
+            rows, columns = np.ogrid[0 : 1 : len(face) * 1j, 0 : 1 : face.shape[1] * 1j]
+            band = (rows + rng.uniform(-1, 1.2) * columns - rng.uniform(0, 1.4)) / rng.uniform(0.1, 0.4)
+            face = face + rng.uniform(0.3, 0.7) * np.exp(-(band**2))[..., None] * (255 - face)
+        chance = rng.random()
         if chance < 0.06:
             face = face * rng.uniform(0.42, 0.8)
         elif chance < 0.14:
             tint = np.array([(0, 0, 1), (0, 0, 1), (0, 1, 1), (1, 0.4, 0), (0, 1, 0)][rng.integers(5)])
             # A colour may be laid over the ink, or only multiply the paper.
             face = face + rng.uniform(0.12, 0.38) * (tint * (255 if rng.random() < 0.6 else face) - face)
-        elif chance < 0.22:
-            rows, columns = np.ogrid[0 : 1 : len(face) * 1j, 0 : 1 : face.shape[1] * 1j]
-            band = (rows + rng.uniform(-1, 1.2) * columns - rng.uniform(0, 1.4)) / rng.uniform(0.1, 0.4)
-            face = face + rng.uniform(0.3, 0.7) * np.exp(-(band**2))[..., None] * (255 - face)
-        elif chance < 0.245:
+        elif chance < 0.165:
             x, y, width, height = rng.uniform((0, 0, 0.55, 0.25), (0.2, 0.6, 0.9, 0.5)) * (
                 face.shape[1::-1] * 2
             )

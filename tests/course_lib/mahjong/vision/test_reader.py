@@ -93,7 +93,7 @@ def test_text_over_a_numeral_is_not_taken_for_a_shine():
     assert reading.doubtful == list(scene.look.overwritten)
 
 
-@pytest.mark.parametrize("seed", [101_048, 101_058, 101_061, 201_211, 401_026, 401_085, 501_012])
+@pytest.mark.parametrize("seed", [1009, 101_048, 101_058, 101_061, 201_211, 401_026, 401_085, 501_012])
 def test_melds_rivers_and_specks_of_ink_are_no_hand(seed):
     with pytest.raises(mahjong.NoHandFound):
         mahjong.read_hand(random_scene(seed, hand=False).image)
@@ -151,6 +151,15 @@ def test_one_bare_gap_is_the_place_of_a_discard_and_a_covered_one_is_in_doubt():
     assert "hole in the row between tiles 4 and 5" in reading.notes[0]
     scene.boxes[4].cut(scene.image)[:] = (20, 20, 160)
     assert "uncover it" in " ".join(mahjong.read_hand(scene.image).doubts).lower()
+
+
+def test_a_hand_with_the_place_of_its_discard_is_whole_and_may_end_near_the_edge():
+    scene = render_scene(HAND, size=SIZE, pattern=0, drawn_gap=0)
+    edge = scene.boxes[-1].x + 3 * scene.boxes[-1].width // 2
+    whole = scene.image.copy()
+    scene.boxes[4].cut(scene.image)[:] = scene.look.cloth
+    assert mahjong.read_hand(scene.image[:, :edge]).sure
+    assert not mahjong.read_hand(whole[:, : scene.boxes[-1].x + 5]).sure  # Thirteen tiles, and no such place.
 
 
 @pytest.mark.parametrize(("degrees", "lean"), [(-9, 0), (7, 0.00012), (0, -0.00015)])
