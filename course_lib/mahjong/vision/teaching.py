@@ -41,7 +41,11 @@ def _weigh(named: Named, match: Match, art: TileArt) -> Named:
         return max(named, matched, key=lambda each: each.confidence)
     # If the set lacks the network's tile, the templates have not weighed it, and may offer only its twin.
     weighed = named.tile in art.pictures or not named.known
-    if matched.sure and match.score > (SAME_ART if weighed else SAME_PICTURE):
+    if matched.sure and match.score > SAME_PICTURE:
+        return matched
+    if matched.sure and match.score > SAME_ART and weighed:
+        if named.confidence > match.confidence:  # Both are sure, and a crop that is a little off can mislead.
+            return named._replace(rival=match.tile, confidence=0.9 * SURE)
         return matched
     if named.sure or not weighed or named.confidence >= match.confidence:
         return named

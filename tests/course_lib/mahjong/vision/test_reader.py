@@ -301,3 +301,8 @@ def test_several_threads_may_read_at_once():
     with ThreadPoolExecutor(3) as pool:
         read = pool.map(lambda scene: mahjong.read_hand(scene.image).tiles, scenes)
     assert list(read) == [scene.tiles for scene in scenes]
+
+
+def test_a_loose_match_with_the_games_art_does_not_overrule_a_surer_network():
+    scene = random_scene(7108, tiles="classic", size=SIZE)
+    assert mahjong.read_hand(scene.image, "classic").tiles == scene.tiles
