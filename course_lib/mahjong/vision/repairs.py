@@ -17,7 +17,7 @@ LIFT = 0.3  # In heights. A client raises the tile under the mouse by as much as
 PALER = 40  # In levels of 255.
 UNEVEN = 1.3  # If the widest face of a row is this much wider than the narrowest, it may hold two tiles.
 NARROW, BROAD = 0.58, 0.85  # A face's width, as a share of its height, lies between these.
-IN_LINE = 0.15  # In heights.
+IN_LINE = 0.15  # In heights. A face that is nearer than this to a row's line may be part of it.
 LONGEST = 18  # A hand, four kongs and all, has no more tiles.
 
 
@@ -53,11 +53,16 @@ def _ends(hand: Row, others: Sequence[Named]) -> tuple[complex, complex]:
     for face in sorted(faces, key=lambda face: abs(face.centre - hand.usual.centre)):
         left = face.centre - face.across / 2
         right = face.centre + face.across / 2
-        if ((start - left) / hand.way).real > 0 and ((start - right) / hand.way).real < face.size / 2:
+        if _ahead(left, start, hand) > 0 and _ahead(right, start, hand) < face.size / 2:
             start = left
-        if ((right - end) / hand.way).real > 0 and ((left - end) / hand.way).real < face.size / 2:
+        if _ahead(end, right, hand) > 0 and _ahead(end, left, hand) < face.size / 2:
             end = right
     return start, end
+
+
+def _ahead(here: complex, there: complex, row: Row) -> float:
+    """How many pixels further along the row `there` is than `here`."""
+    return ((there - here) / row.way).real
 
 
 def evened(image: np.ndarray, hand: Row) -> Row:
