@@ -9,7 +9,7 @@ from course_lib.mahjong.notation import HAND_SIZES, TILES, kind_of
 from course_lib.mahjong.vision.faces import Face
 from course_lib.mahjong.vision.layout import SMALLEST_MELD, Layout
 from course_lib.mahjong.vision.melds import HOLE, WIDE, are_melds, has_won, is_place_of_discard, melds_called
-from course_lib.mahjong.vision.naming import BLANK, SURE, Named
+from course_lib.mahjong.vision.naming import BLANK, DOUBTED, SURE, Named
 from course_lib.mahjong.vision.rows import ALIKE, DRAWN, LONGEST_STEP, Row
 
 FAINT_GAP = 0.75  # A gap may have been meant, if it is this share of one that parts two groups.
@@ -51,7 +51,7 @@ class Verdict:
         self.doubts.append(why.format(", ".join(str(place + 1) for place in places)))
         self.suspected.update(places)
         for place in places:
-            self.confidence[place] = min(self.confidence[place], 0.9 * SURE)
+            self.confidence[place] = min(self.confidence[place], DOUBTED)
 
     def _check_names(self) -> None:
         for place, tile in enumerate(self.hand.tiles):

@@ -11,6 +11,7 @@ from course_lib.mahjong.vision import layers
 from course_lib.mahjong.vision.faces import STRONG, Face, around, distances, find_faces
 
 SURE = 0.5  # A tile with less confidence than this is in doubt.
+DOUBTED = 0.9 * SURE  # The most confidence that a tile keeps, once a rule has put it in doubt.
 STRANGE, NOTHING = "strange", "nothing"  # A tile that is covered or is none of the 37, and no tile at all.
 NAMES = (*TILES, STRANGE, NOTHING)
 BLANK = "5z"
@@ -73,7 +74,7 @@ def name_faces(image: np.ndarray, faces: Sequence[Face]) -> list[Named]:
         # Art cannot lie across a tall face. It is a word on a blank tile, which looks like two bamboos.
         lies_across = turn[1] + turn[3] > turn[0] + turn[2]
         if lies_across and abs(face.down) > TALL * abs(face.across):
-            grade = min(grade, 0.9 * SURE)
+            grade = min(grade, DOUBTED)
         strange, nothing = chance[len(TILES) :]
         rival = NOTHING if nothing > 0.5 else STRANGE if strange + nothing > chance[second] else TILES[second]
         shows_top = max(turn) > SURE_TURN and grade > FAMILIAR

@@ -7,7 +7,7 @@ import numpy as np
 
 from course_lib.mahjong.notation import HAND_SIZES
 from course_lib.mahjong.vision.faces import Face, distances
-from course_lib.mahjong.vision.naming import BLANK, LIKELY, NOTHING, SURE, Named, name_faces
+from course_lib.mahjong.vision.naming import BLANK, DOUBTED, LIKELY, NOTHING, Named, name_faces
 from course_lib.mahjong.vision.rows import Row, median_of
 
 MISSHAPEN = 0.13  # A face is misjudged if an edge differs from its neighbours' by this share of its length.
@@ -102,7 +102,7 @@ def _settle(looks: list[Named], first: Named) -> Named:
         return first
     for look in looks:
         if look.tile != best.tile and look.confidence > LIKELY:
-            return best._replace(rival=look.tile, confidence=min(best.confidence, 0.9 * SURE))
+            return best._replace(rival=look.tile, confidence=min(best.confidence, DOUBTED))
     return best
 
 

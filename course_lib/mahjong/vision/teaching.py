@@ -7,7 +7,7 @@ import numpy as np
 from course_lib.mahjong.vision.faces import Face
 from course_lib.mahjong.vision.layout import Layout
 from course_lib.mahjong.vision.matching import Match, TileArt, match_faces
-from course_lib.mahjong.vision.naming import SURE, Named
+from course_lib.mahjong.vision.naming import DOUBTED, Named
 from course_lib.mahjong.vision.rows import Row
 
 SAME_ART = 0.9  # A template with this correlation is of the face's own art,
@@ -45,8 +45,8 @@ def _weigh(named: Named, match: Match, art: TileArt) -> Named:
         return matched
     if matched.sure and match.score > SAME_ART and weighed:
         if named.confidence > match.confidence:  # Both are sure, and a crop that is a little off can mislead.
-            return named._replace(rival=match.tile, confidence=0.9 * SURE)
+            return named._replace(rival=match.tile, confidence=DOUBTED)
         return matched
     if named.sure or not weighed or named.confidence >= match.confidence:
         return named
-    return matched._replace(confidence=min(match.confidence, 0.9 * SURE))
+    return matched._replace(confidence=min(match.confidence, DOUBTED))
