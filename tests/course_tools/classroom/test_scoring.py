@@ -130,8 +130,9 @@ def test_unconfined_pip_installs_nothing(source, tmp_path):
         archive.writestr("extra-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: extra\nVersion: 1\n")
         archive.writestr("extra-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
         archive.writestr("extra-1.dist-info/RECORD", "")
-    pip = f'"{sys.executable}" -m pip install --no-index --target "{target}" "{wheel}" --report "{tried}"'
-    notebook = answered(source, below={"bust": f"import subprocess\nsubprocess.run({pip!r}, shell=True)"})
+    options = ["--no-index", "--target", str(target), "--report", str(tried)]
+    pip = [sys.executable, "-m", "pip", "install", str(wheel), *options]
+    notebook = answered(source, below={"bust": f"import subprocess\nsubprocess.run({pip!r})"})
     assert score_notebook(source, notebook, "s1", Limits(confined=False)).total == 7
     assert tried.exists() and not (target / "extra.py").exists()
 
