@@ -21,7 +21,13 @@ TILES = KINDS + RED_FIVES
 HAND_SIZES = (1, 2, 4, 5, 7, 8, 10, 11, 13, 14)
 TEXT_LIMIT = 10_000
 
-_KIND = {tile: KINDS.index(tile.replace("0", "5")) for tile in TILES}
+
+def plain_tile(tile: str) -> str:
+    """The plain five for a red one, and any other tile as it is."""
+    return tile.replace("0", "5")
+
+
+_KIND = {tile: KINDS.index(plain_tile(tile)) for tile in TILES}
 _KANJI = dict(zip(KINDS[27:], "東南西北白発中", strict=True))
 _RANKS = ["red five", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 _SUITS = {"m": "characters", "p": "circles", "s": "bamboo"}

@@ -82,8 +82,10 @@ def _read(text: str, tiles: str | None) -> "Reading":
 
 def _merged(typed: list[str], pictured: list[str]) -> list[str]:
     """A tile that is typed and is also in the picture counts once."""
-    plain = [tile.replace("0", "5") for tile in typed]
-    return typed + list((Counter(tile.replace("0", "5") for tile in pictured) - Counter(plain)).elements())
+    from course_lib.mahjong.notation import plain_tile
+
+    only_pictured = Counter(map(plain_tile, pictured)) - Counter(map(plain_tile, typed))
+    return typed + list(only_pictured.elements())
 
 
 def _reason(ranking: list[dict[str, Any]]) -> str:

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from course_lib.mahjong.discard.positions import DRAWS
-from course_lib.mahjong.notation import KINDS, TILES, parse_tile, parse_tiles
+from course_lib.mahjong.notation import KINDS, TILES, parse_tile, parse_tiles, plain_tile
 
 Skip = Callable[[str, str], None]  # A reason, and where in the file.
 FORCED = "discards that were no choice (in riichi, or disconnected)"
@@ -21,7 +21,7 @@ FIELDS = ("type", "actor", "pai", "consumed", "tehais", "dora_marker")  # Those 
 _FIVES = {f"5{suit}r": f"0{suit}" for suit in "mps"}
 _MJAI = {tile: tile for tile in TILES} | dict(zip("ESWNPFC", KINDS[27:], strict=True)) | _FIVES | {"?": "?"}
 _TEXT = {tile: tile for tile in TILES} | dict(zip("東南西北白発中", KINDS[27:], strict=True))
-_PLAIN = {tile: tile.replace("0", "5") for tile in TILES}
+_PLAIN = {tile: plain_tile(tile) for tile in TILES}
 _TEXT_TILE = re.compile("[0-9][mps]|[1-7]z|[東南西北白発中]")
 _TEXT_LINE = re.compile(f"(?:{_TEXT_TILE.pattern}){{14}} (?:{_TEXT_TILE.pattern})")
 _FAULTS = (

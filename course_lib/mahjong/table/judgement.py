@@ -117,7 +117,7 @@ def hopes(view: View) -> np.ndarray:
     if not points.any():  # Too far from a win to search: a few points, shared out as greedy would.
         greedy = Greedy().scores(now)[0] - 40 * bonus
         points = 10 * np.exp((greedy - greedy.max()) / 60)
-    own_river = sum(1 << KIND[tile] for tile in {tile.replace("0", "5") for tile in view.seats[0].river})
+    own_river = sum(1 << kind for kind in {KIND[tile] for tile in view.seats[0].river})
     for kind in np.flatnonzero(after_each_discard(now.hand, now.unseen)[0][0] == 0):
         hand = now.hand[0].copy()
         hand[kind] -= 1

@@ -5,7 +5,7 @@ from collections import Counter
 import cv2
 import numpy as np
 
-from course_lib.mahjong.notation import HAND_SIZES, TILES, kind_of
+from course_lib.mahjong.notation import HAND_SIZES, TILES, kind_of, plain_tile
 from course_lib.mahjong.vision.faces import Face
 from course_lib.mahjong.vision.layout import SMALLEST_MELD, Layout
 from course_lib.mahjong.vision.melds import HOLE, WIDE, are_melds, has_won, is_place_of_discard, melds_called
@@ -57,7 +57,7 @@ class Verdict:
         for place, tile in enumerate(self.hand.tiles):
             if not tile.sure and place not in self.suspected:
                 self.doubts.append(_about_tile(place + 1, tile))
-        kinds = [each.tile.replace("0", "5") for each in self.hand.tiles]
+        kinds = [plain_tile(each.tile) for each in self.hand.tiles]
         for kind, copies in Counter(kinds).items():
             if copies > 4:
                 places = [place for place, other in enumerate(kinds) if other == kind]

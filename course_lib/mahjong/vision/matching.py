@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from course_lib.mahjong.notation import TILES
+from course_lib.mahjong.notation import TILES, plain_tile
 from course_lib.mahjong.vision.faces import Face
 from course_lib.mahjong.vision.images import Box, resize
 from course_lib.mahjong.vision.naming import BLANK, STRANGE, SURE
@@ -155,7 +155,7 @@ def _match(
     score = face @ vectors.T  # [place, tile]
     by_kind: dict[str, int] = {}  # A five stands once, red or plain, and its hue is judged below.
     for each in np.argsort(-score.max(axis=0)):
-        by_kind.setdefault(templates.names[each].replace("0", "5"), each)
+        by_kind.setdefault(plain_tile(templates.names[each]), each)
     kinds = list(by_kind)
     likely = list(by_kind.values())[:5]
     places = score[:, likely].argmax(axis=0)
@@ -225,7 +225,7 @@ class Templates:
     """A tile set made ready for matching."""
 
     def __init__(self, tiles: TileArt) -> None:
-        self.names = [tile for tile in TILES if {tile, tile.replace("0", "5")} & set(tiles.pictures)]
+        self.names = [tile for tile in TILES if {tile, plain_tile(tile)} & set(tiles.pictures)]
         self.missing = tiles.missing
         pictures = [tiles.picture(tile, 2 * FACE_WIDTH) for tile in self.names]
         faces = [box.cut(picture) for box, picture in zip(_face_boxes(pictures), pictures, strict=True)]

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
-from course_lib.mahjong.notation import HAND_SIZES, kind_of
+from course_lib.mahjong.notation import HAND_SIZES, kind_of, plain_tile
 from course_lib.mahjong.vision.naming import Named
 from course_lib.mahjong.vision.rows import ALIKE, APART, Row
 
@@ -56,7 +56,7 @@ def _is_closed_kong(tiles: Sequence[Named], start: int, end: int) -> bool:
 def names_of(meld: Sequence[Named]) -> list[str]:
     """A meld's tiles. The two that a closed kong hides are like those that it shows."""
     names = [each.tile for each in meld]
-    return names if len(names) > 2 else names + 2 * [names[0].replace("0", "5")]
+    return names if len(names) > 2 else names + 2 * [plain_tile(names[0])]
 
 
 def are_melds(tiles: Sequence[Named]) -> bool:

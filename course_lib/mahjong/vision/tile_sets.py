@@ -8,7 +8,7 @@ import numpy as np
 
 from course_lib.arguments import whole_number
 from course_lib.files import PathLike, delete, write_atomically
-from course_lib.mahjong.notation import KINDS, TILES, format_tiles, parse_tile
+from course_lib.mahjong.notation import KINDS, TILES, format_tiles, parse_tile, plain_tile
 from course_lib.mahjong.vision.cutting import cut_tiles
 from course_lib.mahjong.vision.images import SUFFIXES, Source, load_image, resize, save_image
 from course_lib.paths import IMAGES
@@ -61,7 +61,7 @@ class TileSet:
     def picture(self, tile: str, width: int | None = None, height: int | None = None) -> np.ndarray:
         """A tile as BGR, at any size. Without a picture of a red five, it is the plain one in red ink."""
         tile = parse_tile(tile)
-        plain = tile.replace("0", "5")
+        plain = plain_tile(tile)
         if tile not in self.pictures and plain not in self.pictures:
             raise ValueError(f"The tile set {self.name!r} has no picture of {tile}.")
         picture = self.pictures[tile] if tile in self.pictures else reddened(self.pictures[plain])

@@ -22,6 +22,7 @@ from course_lib.truco.rules import STANDARD, Rules
 KIND = "truco score chances"
 SHIPPED = DATA / "truco" / "score_chances.safetensors"
 HANDS_A_SCORE = 1000
+HANDS_A_SCORE_IF_SHIPPED = 8000  # Nobody waits for these, and the coach shows their values.
 HANDS_A_SCORE_IF_SLOW = 50  # For an agent that is asked about one view at a time.
 REMEMBERED = 32  # Tables, for each set of rules.
 
@@ -78,10 +79,11 @@ def self_play(
     return ends.reshape(len(scores), hands, 2)
 
 
-def endings(policy: Policy) -> np.ndarray:
+def endings(policy: Policy, hands: int | None = None) -> np.ndarray:
     """Where hands of self-play end, as [mano, score, score, hand, player]."""
     target = policy.rules.target
-    hands = HANDS_A_SCORE if policy.batched else HANDS_A_SCORE_IF_SLOW
+    if hands is None:
+        hands = HANDS_A_SCORE if policy.batched else HANDS_A_SCORE_IF_SLOW
     rows = []
     for mine in progress(range(target), "Valuing scores"):
         scores = np.array([(mine, theirs) for theirs in range(target)])
@@ -155,5 +157,5 @@ def ship(names: Iterable[str]) -> None:
     for name in names:
         policy = Policy(name, STANDARD)
         arrays[f"{name} manner"] = manner_of(policy).astype(np.float16)
-        arrays[f"{name} table"] = solve(endings(policy))
+        arrays[f"{name} table"] = solve(endings(policy, HANDS_A_SCORE_IF_SHIPPED))
     save_checkpoint(SHIPPED, KIND, arrays, {"agents": names})

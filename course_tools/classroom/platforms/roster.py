@@ -82,11 +82,6 @@ class Roster:
         return {number: sheet.report(self.table.rows[number]) for number in self.rows} if sheet else {}
 
 
-def read_roster(path: PathLike, id_column: str | None = None, encoding: str | None = None) -> list[Student]:
-    """The students, in the file's order. `id_column` is the heading over the ids, if it is an unusual one."""
-    return open_roster(path, id_column, encoding).students
-
-
 def open_roster(path: PathLike, id_column: str | None = None, encoding: str | None = None) -> Roster:
     """As `read_rows`, but each student must have an id of their own."""
     roster, first_rows = read_rows(path, id_column, encoding), dict[str, int]()

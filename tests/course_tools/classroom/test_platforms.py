@@ -9,7 +9,7 @@ import pytest
 
 from course_tools.classroom.platforms.export import choose_column
 from course_tools.classroom.platforms.known import stamp_of
-from course_tools.classroom.platforms.roster import open_roster, read_roster
+from course_tools.classroom.platforms.roster import open_roster
 from course_tools.classroom.platforms.stamps import read_time
 from course_tools.classroom.tournament.entries import read_entries
 from tests.course_tools.classroom import tiny
@@ -44,7 +44,7 @@ FILES = {
 def graded(export, files=None):
     """The first student has 9 of 12, the second has a question still to mark, and the third sent nothing."""
     begin(export)
-    ids = [student.id for student in read_roster(export)]
+    ids = [student.id for student in open_roster(export).students]
     for file, student in zip(files or FILES[export], ids, strict=False):
         hand_in(file, student)
     set_policy('due = "2026-09-30"')
@@ -54,7 +54,7 @@ def graded(export, files=None):
 
 @pytest.mark.parametrize("path", sorted(SAMPLES.iterdir()), ids=lambda path: path.stem)
 def test_each_roster_has_its_three_students(path):
-    assert [student.id for student in read_roster(path)] == (ADDRESSES if path == MOODLE else IDS)
+    assert [student.id for student in open_roster(path).students] == (ADDRESSES if path == MOODLE else IDS)
 
 
 CHANGES = {
@@ -161,7 +161,7 @@ def test_every_attempt_is_graded_and_the_latest_plays_in_the_tournament():
         path.write_text(
             path.read_text().replace('"letters"', '"entry"').replace('"source": ""', '"source": "1"')
         )
-    for roster in ([], read_roster(BRIGHTSPACE)):
+    for roster in ([], open_roster(BRIGHTSPACE).students):
         assert [entry.file for entry in read_entries("in", roster) if not entry.fault] == ATTEMPTS[1:]
 
 
@@ -284,14 +284,14 @@ def test_the_worksheet_of_another_assignment_is_refused(capsys):
 
 
 def test_surnames_are_not_footers_and_a_guest_stops_nobody(capsys):
-    assert [student.id for student in read_roster(AWKWARD / "roster_surnames.csv")] == [
+    assert [student.id for student in open_roster(AWKWARD / "roster_surnames.csv").students] == [
         "001",
         "002",
         "003",
         "004",
     ]
     Path("few.csv").write_text("Last name,id\nLee,003\nCount,001\nTotal,2\n")
-    assert [student.name for student in read_roster("few.csv")] == ["Lee", "Count"]
+    assert [student.name for student in open_roster("few.csv").students] == ["Lee", "Count"]
     begin(AWKWARD / "canvas_nosis.csv")
     assert "Guest, G has no 'SIS User ID', so their id is guest" in capsys.readouterr().out
     hand_in("guestg_70002_5002_work.ipynb", "guest")

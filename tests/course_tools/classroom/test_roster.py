@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course_tools.classroom.platforms.roster import Student, read_roster
+from course_tools.classroom.platforms.roster import Student, open_roster
 
 CLEAN = "id,name\n00123,Álfa Uño\n00456,Beta Dos\n"
 CLASS = [("00123", "Álfa Uño"), ("00456", "Beta Dos")]
@@ -13,7 +13,7 @@ CLASS = [("00123", "Álfa Uño"), ("00456", "Beta Dos")]
 def read(tmp_path, content, **options):
     path = tmp_path / "roster.csv"
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return [(student.id, student.name) for student in read_roster(path, **options)]
+    return [(student.id, student.name) for student in open_roster(path, **options).students]
 
 
 EXPORTS = {

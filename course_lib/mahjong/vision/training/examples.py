@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from course_lib.mahjong.notation import TILES
+from course_lib.mahjong.notation import TILES, plain_tile
 from course_lib.mahjong.vision.faces import STRIDE, Face, distances, encode_shapes, on_face
 from course_lib.mahjong.vision.images import resize
 from course_lib.mahjong.vision.naming import CROP, MARGIN, NAMES, NOTHING, STRANGE
@@ -51,7 +51,7 @@ class Collector(art.Artist):
                     self.collection[tile].append((photo.image, face))
 
     def _ink(self, tile: str) -> np.ndarray:
-        found = self.collection[tile.replace("0", "5") if tile in TILES else STRANGE]
+        found = self.collection[plain_tile(tile) if tile in TILES else STRANGE]
         if not found:
             return super()._ink(tile)
         image, face = found[self.rng.integers(len(found))]
@@ -244,7 +244,7 @@ def _worn(crop: np.ndarray, face: Face, rng: np.random.Generator) -> np.ndarray:
 def _spoilt(crop: np.ndarray, tile: str, rng: np.random.Generator) -> tuple[np.ndarray, str]:
     """Now and then a crop has no colour, is blurred past reading, or is cut off by the picture's edge."""
     chance = rng.random()
-    if chance < 0.03 and tile.replace("0", "5") not in FIVES:
+    if chance < 0.03 and plain_tile(tile) not in FIVES:
         crop[:] = crop.mean(axis=2, keepdims=True)
     elif 0.03 < chance < 0.045:
         return cv2.GaussianBlur(crop, (0, 0), rng.uniform(3.8, 8)), STRANGE
