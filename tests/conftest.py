@@ -1,4 +1,6 @@
+import os
 import signal
+from unittest import mock
 
 import matplotlib
 import pytest
@@ -43,13 +45,17 @@ def cluster(tmp_path_factory):
     """The address of a real Dask cluster of two worker processes, on loopback."""
     from distributed import LocalCluster
 
-    with LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address="127.0.0.1:0",  # Even with no dashboard it answers HTTP, by default on port 8787.
-        scheduler_kwargs={"dashboard": False},
-        memory_limit=0,
-        local_directory=str(tmp_path_factory.mktemp("dask")),
-    ) as running:
+    # Dask sets MALLOC_TRIM_THRESHOLD_ in this process. Kernels that inherited it would run at half speed.
+    with (
+        mock.patch.dict(os.environ),
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",  # Even with no dashboard it answers HTTP, by default on 8787.
+            scheduler_kwargs={"dashboard": False},
+            memory_limit=0,
+            local_directory=str(tmp_path_factory.mktemp("dask")),
+        ) as running,
+    ):
         yield running.scheduler_address
