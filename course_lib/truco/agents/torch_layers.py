@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.truco.fast.encoding import N_FEATURES
-
 HARMLESS = ("Linear", "ReLU", "Dropout", "Flatten", "Identity", "Softmax", "LogSoftmax")
 
 
@@ -42,9 +40,9 @@ def _places(network: Any) -> list[int]:
         return []
 
 
-def check_kept(owners: list[Any], outputs: Callable[[np.ndarray], np.ndarray]) -> None:
+def check_kept(owners: list[Any], outputs: Callable[[np.ndarray], np.ndarray], inputs: int) -> None:
     """Refuse weights whose network computes something else than `outputs` does with them."""
-    if owners and not any(_agrees(network, outputs) for network in owners):
+    if owners and not any(_agrees(network, outputs, inputs) for network in owners):
         others = _other_layers(owners[0])
         cause = f"it has {' and '.join(others)}" if others else "its forward() does something else"
         raise ValueError(
@@ -53,9 +51,9 @@ def check_kept(owners: list[Any], outputs: Callable[[np.ndarray], np.ndarray]) -
         )
 
 
-def _agrees(network: Any, outputs: Callable[[np.ndarray], np.ndarray]) -> bool:
+def _agrees(network: Any, outputs: Callable[[np.ndarray], np.ndarray], inputs: int) -> bool:
     torch = sys.modules["torch"]
-    features = np.random.default_rng(0).integers(2, size=(16, N_FEATURES)).astype(np.float32)
+    features = np.random.default_rng(0).integers(2, size=(16, inputs)).astype(np.float32)
     modes = {module: module.training for module in network.modules()}
     try:
         with torch.no_grad():

@@ -16,6 +16,7 @@ from course_lib.truco import fast
 from course_lib.truco.agents import abstraction, torch_layers
 from course_lib.truco.agents.players import check_turn, flor_move
 from course_lib.truco.fast import encoding
+from course_lib.truco.fast.details import N_DETAILED, with_details
 from course_lib.truco.view import View
 
 TRAINED = ("master", "champion", "cfr", "ppo")
@@ -75,7 +76,8 @@ class NetworkAgent(TrainedAgent):
     """A network of linear layers with ReLU between them, from the view's features to the ten actions.
 
     layers: a torch network, or its weights and biases in turn, as `network.parameters()` gives them. They are
-        copied. A network that has anything but ReLU between its layers is refused.
+        copied. A network that has anything but ReLU between its layers is refused. The first layer reads the
+        features or, as master's does, the features and then their `fast.details`.
     style: "sample" draws a legal move from the softmax, and "sample without mazo" never gives up a hand.
         "greedy without mask" is lesson 11's: the highest output, legal or not, with the cards as dealt.
     floor: a move less likely than this is dropped, as a leftover of exploring.
@@ -100,7 +102,9 @@ class NetworkAgent(TrainedAgent):
         self.floor = floor
         if not isinstance(floor, float | Real) or not 0 <= floor < 1:
             raise ValueError(f"floor must be a probability under 1, not {floor!r}.")
-        widths = [encoding.N_FEATURES, *(bias.size for bias in self.layers[1::2])]
+        self.detailed = bool(self.layers) and self.layers[0].shape[1:] == (N_DETAILED,)
+        inputs = N_DETAILED if self.detailed else encoding.N_FEATURES
+        widths = [inputs, *(bias.size for bias in self.layers[1::2])]
         shapes = [shape for a, b in itertools.pairwise(widths) for shape in ((b, a), (b,))]
         if [layer.shape for layer in self.layers] != shapes or widths[-1] != fast.N_ACTIONS:
             raise ValueError(
@@ -109,7 +113,7 @@ class NetworkAgent(TrainedAgent):
             )
         if not all(np.isfinite(layer).all() for layer in self.layers):
             raise ValueError("The network holds NaN or infinity. Train it again with a lower learning rate.")
-        torch_layers.check_kept(owners, self.outputs)
+        torch_layers.check_kept(owners, self._forward, inputs)
 
     @property
     def ranks_only(self) -> bool:
@@ -118,9 +122,12 @@ class NetworkAgent(TrainedAgent):
 
     def outputs(self, features: np.ndarray) -> np.ndarray:
         """The network's ten numbers for each row of features."""
+        return self._forward(with_details(features) if self.detailed else features)
+
+    def _forward(self, units: np.ndarray) -> np.ndarray:
         for weights, bias in zip(self.layers[:-2:2], self.layers[1:-2:2], strict=True):
-            features = np.maximum(features @ weights.T + bias, 0)
-        return features @ self.layers[-2].T + self.layers[-1]
+            units = np.maximum(units @ weights.T + bias, 0)
+        return units @ self.layers[-2].T + self.layers[-1]
 
     def chances(self, views: np.ndarray) -> np.ndarray:
         """The probability of each action number, in each packed view."""

@@ -1,7 +1,8 @@
 """The compiled twin of the rules, which tests hold equal to `Hand`.
 
 `engine` plays one game, and its names are this package's. `encoding` turns a game into a network's numbers,
-`batch` steps thousands at once, `players` are the bots again, and `network` a quick forward pass.
+and `details` spells some of them out. `batch` steps thousands of games at once, `players` are the bots again,
+and `network` is a quick forward pass.
 """
 
 from course_lib.truco.fast.engine import *  # noqa: F403

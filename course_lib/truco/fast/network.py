@@ -13,6 +13,7 @@ import numpy as np
 from course_lib.compiler import compiled
 from course_lib.truco import fast
 from course_lib.truco.fast import N_ACTIONS
+from course_lib.truco.fast.details import N_DETAILED, write_details
 from course_lib.truco.fast.encoding import FEATURES, N_FEATURES, write_features
 
 QUICK: dict[str, Any] = {"fastmath": True, "error_model": "numpy"}
@@ -31,7 +32,8 @@ class QuickNetwork:
     def __init__(self, layers: Sequence[np.ndarray], floor: float, mazo: bool) -> None:
         *hidden, last, self.last_bias = layers
         width = max(len(layer) for layer in hidden)
-        self.weights = np.zeros((len(hidden) // 2, max(width, N_FEATURES), width), np.float32)
+        self.inputs = hidden[0].shape[1]
+        self.weights = np.zeros((len(hidden) // 2, max(width, self.inputs), width), np.float32)
         self.biases = np.zeros((len(hidden) // 2, width), np.float32)
         for number, (weights, bias) in enumerate(zip(hidden[::2], hidden[1::2], strict=True)):
             outputs, inputs = weights.shape
@@ -47,12 +49,14 @@ class QuickNetwork:
 
     def chances(self, views: np.ndarray) -> np.ndarray:
         """The probability of each action number, in each packed view."""
-        return _chances(views, self.weights, self.biases, self.last, self.last_bias, self.floor, self.never)
+        layers = (self.weights, self.biases, self.last, self.last_bias)
+        return _chances(views, self.inputs, *layers, self.floor, self.never)
 
 
 @compiled(**QUICK)
 def _chances(
     views: np.ndarray,
+    inputs: int,
     weights: np.ndarray,
     biases: np.ndarray,
     last: np.ndarray,
@@ -72,10 +76,12 @@ def _chances(
             chances[row, legal >> 1] = 1
             continue
         write_features(view, view.player, False, units)
+        if inputs == N_DETAILED:
+            write_details(units)
         for i in range(N_FEATURES - 1):
             units[i] -= BELOW_TOP[i] * units[i + 1]
         for layer in range(layers):
-            count = _keep_nonzero(units, N_FEATURES if layer == 0 else width, places, values)
+            count = _keep_nonzero(units, inputs if layer == 0 else width, places, values)
             _add_rows(weights[layer], biases[layer], places, values, count, units)
         for action in range(N_ACTIONS):
             if legal >> action & 1:

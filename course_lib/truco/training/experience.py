@@ -12,18 +12,24 @@ from torch import nn
 from course_lib.compiler import compiled
 from course_lib.learning.ppo import LAST, advantages
 from course_lib.truco import fast
+from course_lib.truco.fast.details import with_details
+from course_lib.truco.fast.encoding import N_FEATURES
 from course_lib.truco.training import scores
 from course_lib.truco.training.hands import link, observe_states
 from course_lib.truco.training.objective import Experience
 from course_lib.truco.training.playing import Played
 
 
-def judge(played: Played, critic: nn.Module, worth: np.ndarray, trace: float, mazo: bool) -> Experience:
+def judge(
+    played: Played, critic: nn.Module, worth: np.ndarray, trace: float, mazo: bool, detailed: bool
+) -> Experience:
     """The advantage of every move. `worth[mano, score, score]` is player 0's chance of the match."""
     games = played.games
     rows = np.arange(len(games))
     made = (rows, played.actions)
     states, legal = observe_states(games, rows, mazo)
+    if detailed:
+        states = np.hstack([with_details(states[:, :N_FEATURES]), states[:, N_FEATURES:]])
     with torch.no_grad():
         guesses = critic(torch.from_numpy(states)).numpy()
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from course_lib.learning.networks import masked
-from course_lib.truco.fast.encoding import N_FEATURES
+from course_lib.truco.fast.encoding import N_SECRETS
 
 CLIP = 0.2  # A change in a probability is rewarded only up to this share of it.
 
@@ -25,7 +25,7 @@ class Experience(NamedTuple):
 
 def actors_objective(actor: nn.Module, seen: Experience, bonus: float, barrier: float) -> Tensor:
     """What the actor maximises."""
-    logits = actor(seen.states[:, :N_FEATURES])
+    logits = actor(seen.states[:, :-N_SECRETS])
     logs = masked(logits, seen.legal).log_softmax(dim=1)
     chances = logs.exp()
 

@@ -28,12 +28,12 @@ from course_lib.truco.agents import as_agent, name_of
 from course_lib.truco.agents.evaluation import has_compiled_twin
 from course_lib.truco.agents.players import RandomBot
 from course_lib.truco.agents.trained import NetworkAgent, TrainedAgent
-from course_lib.truco.fast.encoding import N_FEATURES
+from course_lib.truco.fast.details import N_DETAILED
+from course_lib.truco.fast.encoding import N_FEATURES, N_SECRETS
 from course_lib.truco.fast.network import QuickNetwork
 from course_lib.truco.rules import STANDARD, Rules, checked
 from course_lib.truco.training import scores
 from course_lib.truco.training.experience import judge
-from course_lib.truco.training.hands import N_STATE
 from course_lib.truco.training.learner import ROWS, Learner
 from course_lib.truco.training.objective import Experience
 from course_lib.truco.training.playing import Played, play
@@ -78,8 +78,12 @@ class Run:
         if not recipe.actor or not recipe.critic:
             raise ValueError("The actor and the critic each need a hidden layer, such as actor=(128, 128).")
 
-        actor = new_network(N_FEATURES, recipe.actor, seed, self.start.agent.layers if self.start else ())
-        critic = new_network(N_STATE, recipe.critic, seed + 1, self.start.critic if self.start else ())
+        self.detailed = recipe.detailed or bool(self.start and self.start.agent.detailed)
+        inputs = N_DETAILED if self.detailed else N_FEATURES
+        old_actor = self.start.agent.layers if self.start else ()
+        old_critic = self.start.critic_for(inputs) if self.start else ()
+        actor = new_network(inputs, recipe.actor, seed, old_actor)
+        critic = new_network(inputs + N_SECRETS, recipe.critic, seed + 1, old_critic)
         self.learner = Learner(actor, critic, recipe.muon)
         self.chances = np.stack([scores.win_chances(rules.target)] * 2)  # By who will be mano.
         self.league: list[NetworkAgent] = []
@@ -122,7 +126,7 @@ class Run:
         rng = np.random.default_rng([self.seed, self.played, shard])
         played = play(actor, self._choose_opponent(rng), recipe.hands_a_round // self.shards, rng, self.rules)
         critic = Quick(self.learner.critic, ROWS)
-        return played, judge(played, critic, self.chances, recipe.trace, recipe.mazo)
+        return played, judge(played, critic, self.chances, recipe.trace, recipe.mazo, self.detailed)
 
     def _choose_opponent(self, rng: np.random.Generator) -> Any:
         opponent = self.opponent

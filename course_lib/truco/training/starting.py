@@ -15,6 +15,7 @@ from course_lib.learning.networks import mlp
 from course_lib.truco.agents import as_agent, name_of
 from course_lib.truco.agents.trained import NETWORK, TABLE, NetworkAgent
 from course_lib.truco.fast import N_ACTIONS
+from course_lib.truco.fast.encoding import N_SECRETS
 
 KIND = "truco training run"
 
@@ -24,6 +25,15 @@ class Start(NamedTuple):
 
     agent: NetworkAgent
     critic: Sequence[np.ndarray] = ()
+
+    def critic_for(self, inputs: int) -> Sequence[np.ndarray]:
+        """The critic, if any, for an actor with this many inputs. It ignores those that are new to it."""
+        if not self.critic:
+            return ()
+        first, *rest = self.critic
+        known, secrets = np.hsplit(first, [-N_SECRETS])
+        new = np.zeros((len(first), inputs - known.shape[1]), np.float32)
+        return [np.hstack([known, new, secrets]), *rest]
 
 
 def read_start(start: Any) -> Start:

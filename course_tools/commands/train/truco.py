@@ -75,7 +75,7 @@ def _by_rounds(arguments: argparse.Namespace, target: str | None, checkpoint: Pa
     if arguments.hands:
         recipe = dataclasses.replace(recipe, hands=arguments.hands)
     if arguments.width:
-        widths = (arguments.width, arguments.width)
+        widths = (arguments.width,) * len(recipe.actor)
         recipe = dataclasses.replace(recipe, actor=widths, critic=widths)
     rules = truco_rules.chosen(arguments)
     training = self_play.Run(recipe, arguments.seed, target, arguments.start, arguments.jobs, rules=rules)

@@ -4,15 +4,19 @@ import pytest
 from course_lib import truco
 from course_lib.learning.networks import mlp
 from course_lib.truco.agents import NetworkAgent
+from course_lib.truco.fast.details import N_DETAILED
+from course_lib.truco.fast.encoding import N_FEATURES
 from course_lib.truco.fast.network import QuickNetwork
 
 
-@pytest.mark.parametrize("hidden", [(128, 128), (7,), (300, 33, 5)])
+@pytest.mark.parametrize(
+    "widths", [(N_FEATURES, 128, 128), (N_FEATURES, 7), (N_FEATURES, 300, 33, 5), (N_DETAILED, 40, 400)]
+)
 @pytest.mark.parametrize(
     ("style", "floor"), [("sample", 0.0), ("sample without mazo", 0.15), ("sample", 0.9)]
 )
-def test_the_compiled_network_gives_the_plain_ones_chances(hidden, style, floor):
-    layers = [5 * weights for weights in mlp(truco.N_FEATURES, *hidden, 10, seed=0).parameters()]
+def test_the_compiled_network_gives_the_plain_ones_chances(widths, style, floor):
+    layers = [5 * weights for weights in mlp(*widths, 10, seed=0).parameters()]
     agent = NetworkAgent(layers, style=style, floor=floor)
     quick = QuickNetwork(agent.layers, floor, style == "sample")
     batch = truco.Batch(200, 1)

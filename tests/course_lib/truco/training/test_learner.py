@@ -55,7 +55,7 @@ def test_each_move_is_judged_as_expected_sarsa_judges_it(opponent):
     rival = opponent and truco.load_agent(opponent)
     quick = QuickNetwork([weights.detach().numpy() for weights in actor.parameters()], 0, mazo=True)
     hands = playing.play(quick, rival, 30, np.random.default_rng(0), rules)
-    seen = experience.judge(hands, critic, worth, trace=0.7, mazo=True)
+    seen = experience.judge(hands, critic, worth, trace=0.7, mazo=True, detailed=False)
     chances = hands.chances
     legal = seen.legal.numpy()
     logits = actor(seen.states[:, : truco.N_FEATURES]).masked_fill(~seen.legal, -1e9)

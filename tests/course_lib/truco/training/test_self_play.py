@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
 
 from course_lib import truco
 from course_lib.learning.checkpoints import load_checkpoint
 from course_lib.truco import fast
+from course_lib.truco.fast.details import N_DETAILED
+from course_lib.truco.fast.encoding import N_FEATURES
 from course_lib.truco.training import self_play
 from course_lib.truco.training.experience import judge
 from course_lib.truco.training.recipes import RECIPES, Recipe
@@ -91,23 +92,33 @@ def test_it_trains_under_the_rules_that_it_is_given(monkeypatch):
         Run(TINY, rules=truco.Rules(flor=True))
 
 
+@pytest.mark.parametrize("detailed", [False, True])
 @pytest.mark.parametrize("widths", [(16, 16), (200, 70), (32,)])
-def test_a_run_of_any_width_begins_by_playing_as_its_start_does(widths):
+def test_a_run_of_any_width_begins_by_playing_as_its_start_does(widths, detailed):
     features, _ = truco.Batch(50).observe()
-    agent = Run(dataclasses.replace(TINY, actor=widths), start="ppo").agent()
+    agent = Run(dataclasses.replace(TINY, actor=widths, detailed=detailed), start="ppo").agent()
+    assert agent.detailed == detailed
     assert np.allclose(agent.outputs(features), truco.load_agent("ppo").outputs(features), atol=1e-4)
     assert len(agent.layers[0]) == max(widths[0], 64)
+
+
+def test_a_start_that_reads_details_keeps_them_and_goes_on_learning_from_them():
+    start = trained(dataclasses.replace(TINY, detailed=True))
+    features, _ = truco.Batch(50).observe()
+    assert np.allclose(Run(TINY, start=start).agent().outputs(features), start.outputs(features), atol=1e-5)
+    change = trained(TINY, start=start).layers[0] - start.layers[0]
+    assert abs(change[:, N_FEATURES:]).max() > 1e-3
 
 
 @pytest.mark.parametrize("name", ["master_v1.checkpoint", "champion_v1.checkpoint"])
 def test_the_checkpoint_of_an_earlier_trainer_starts_a_new_run(name):
     with pytest.raises(ValueError, match="give it as the --start"):
         Run(TINY).restore(SAMPLES / name)
-    run = Run(
-        dataclasses.replace(RECIPES["master"], hands=1, actor=(4, 4), critic=(4, 4)), start=SAMPLES / name
-    )
+    small = {"hands": 1, "hands_a_round": 512, "actor": (4, 4), "critic": (4, 4), "detailed": True}
+    run = Run(dataclasses.replace(RECIPES["master"], **small), start=SAMPLES / name)
     arrays = load_checkpoint(SAMPLES / name, "truco training run").arrays
     assert np.array_equal(run.agent().layers[2], arrays["average.2.weight"])
-    kept_critic = torch.equal(run.learner.critic[0].weight, torch.tensor(arrays["critic.0.weight"]))
+    but_details = np.delete(run.learner.critic[0].weight.detach().numpy(), np.s_[N_FEATURES:N_DETAILED], 1)
+    kept_critic = np.array_equal(but_details, arrays["critic.0.weight"])
     assert kept_critic == name.startswith("master")
     assert list(run.train()) == [1]
