@@ -43,16 +43,18 @@ def judge(
     # The surprise is how much better the hand went than the value of the move that was made.
     following = link(played.hand, len(played.after))
     ending = worth[tuple(played.after.T)]
-    rewards = expected - values[made] + np.where(following == LAST, ending[played.hand], 0)
-    surprises = advantages(rewards, expected, following, np.ones(len(rows)), trace) / point
+    errors = np.where(following == LAST, ending[played.hand], expected[following]) - values[made]
+    # Later surprises are passed back too. One that followed a boosted move counts for that much less.
+    ratios = played.chances[made] / played.drawn_with
+    surprises = advantages(errors, np.zeros(len(rows)), following, ratios[following], trace) / point
 
     # A move is made only with its chance, so its surprise counts for one over that.
     gains = legal * (values - expected[:, None]) / point[:, None]
-    gains[made] += surprises / played.chances[made]
+    gains[made] += surprises / played.drawn_with
     targets = guesses[made] + surprises
     for_critic = goes_on[made] & (played.hand % 2 == 1)  # It only steadies the actor: half the hands will do.
     columns = (states, legal, played.actions, played.chances, gains.astype("f4"), targets.astype("f4"))
-    return Experience(*map(torch.from_numpy, (*columns, for_critic)))
+    return Experience(*map(torch.from_numpy, (*columns, for_critic, played.weights)))
 
 
 @compiled

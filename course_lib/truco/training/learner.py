@@ -1,7 +1,7 @@
 """The networks of a training run, with their optimisers."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import torch
@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from course_lib.learning.muon import Muon
 from course_lib.learning.precision import Quick
 from course_lib.truco.training.objective import Experience, actors_objective, critics_loss
+from course_lib.truco.training.rare_moves import with_larger_steps
 
 ROWS = 64  # Batches of decisions come in every size, and `Quick` rounds them up to this.
 
@@ -17,10 +18,11 @@ ROWS = 64  # Batches of decisions come in every size, and `Quick` rounds them up
 class Learner(nn.Module):
     """An actor, a critic, and `average`: a running mean of the actor's weights, which plays more steadily."""
 
-    def __init__(self, actor: nn.Module, critic: nn.Module, muon: bool) -> None:
+    def __init__(self, actor: nn.Module, critic: nn.Module, muon: bool, rare_moves: bool) -> None:
         super().__init__()
         self.actor = actor
         self.critic = critic
+        self.rare_moves = rare_moves
         self.average = copy.deepcopy(actor).requires_grad_(False)
         self.trained = [*actor.parameters(), *critic.parameters()]
         self.optimisers = _optimisers([actor, critic], muon)
@@ -28,7 +30,9 @@ class Learner(nn.Module):
 
     def gradient(self, seen: Experience, bonus: float, barrier: float) -> Sequence[Tensor]:
         """The gradient of the loss on these decisions. It changes nothing, so threads may share the work."""
-        actor = Quick(self.actor, ROWS)
+        actor: Callable[[Tensor], Tensor] = Quick(self.actor, ROWS)
+        if self.rare_moves:
+            actor = with_larger_steps(actor, seen.old_chances)
         critic = Quick(self.critic, ROWS)
         loss = critics_loss(critic, seen) - actors_objective(actor, seen, bonus, barrier)
         return torch.autograd.grad(loss, self.trained)

@@ -1,5 +1,6 @@
 """What the networks are trained for. Every recipe learns by these two functions."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -21,9 +22,12 @@ class Experience(NamedTuple):
     advantages: Tensor  # Of every move: how much better it is than the player's usual play.
     targets: Tensor  # What the move made turned out to be worth, beyond what it scored at once.
     for_critic: Tensor  # Whether the critic learns from this row.
+    weights: Tensor  # How much the actor does. See `rare_moves`.
 
 
-def actors_objective(actor: nn.Module, seen: Experience, bonus: float, barrier: float) -> Tensor:
+def actors_objective(
+    actor: Callable[[Tensor], Tensor], seen: Experience, bonus: float, barrier: float
+) -> Tensor:
     """What the actor maximises."""
     logits = actor(seen.states[:, :-N_SECRETS])
     logs = masked(logits, seen.legal).log_softmax(dim=1)
@@ -31,12 +35,13 @@ def actors_objective(actor: nn.Module, seen: Experience, bonus: float, barrier: 
 
     # Make the better moves likelier. As in PPO, moving a chance further than the clip earns nothing more.
     clipped = chances.clamp(seen.old_chances * (1 - CLIP), seen.old_chances * (1 + CLIP))
-    gain = torch.minimum(chances * seen.advantages, clipped * seen.advantages).sum()
+    gain = torch.minimum(chances * seen.advantages, clipped * seen.advantages)
 
     # Stay somewhat undecided. The pull of the entropy fades as a chance nears 0, and the barrier's does not.
-    entropy = -(chances * logs).sum()
-    log_barrier = (logs * seen.legal).sum()
-    return gain + bonus * entropy + barrier * log_barrier
+    entropy = -chances * logs
+    log_barrier = logs * seen.legal
+    of_each_move = gain + bonus * entropy + barrier * log_barrier
+    return (seen.weights[:, None] * of_each_move).sum()
 
 
 def critics_loss(critic: nn.Module, seen: Experience) -> Tensor:

@@ -19,6 +19,7 @@ class Recipe:
     actor: tuple[int, ...] = (128, 128)  # The widths of the hidden layers.
     critic: tuple[int, ...] = (128, 128)
     detailed: bool = False  # Whether both read the features' details too. A run's `start` can bring them.
+    rare_moves: bool = False  # Whether it takes the extra care that `rare_moves.py` describes.
     muon: bool = True  # For the hidden layers: it copes better than Adam with correlated inputs.
     averaging: float = 0.05  # The share of training so far that the averaged actor remembers.
     generations: int = 0  # How many earlier selves join its league. With 0 it learns in both seats at once.

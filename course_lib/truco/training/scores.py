@@ -84,8 +84,15 @@ def point_values(target: int = TARGET) -> np.ndarray:
     return (chances[1:, :-1] - chances[:-1, 1:]) / 2 + 0.015
 
 
-def refine(chances: np.ndarray, before: np.ndarray, after: np.ndarray, memory: int) -> None:
-    """Move each score's chance towards those of the scores that its hands led to: TD(0), in place."""
+def refine(
+    chances: np.ndarray, before: np.ndarray, after: np.ndarray, counts: np.ndarray, memory: int
+) -> None:
+    """Move each score's chance towards those of the scores that its hands led to: TD(0), in place.
+
+    `counts` says for how many hands each one stands.
+    """
     cells = np.ravel_multi_index(tuple(before.T), chances.shape)
-    errors = np.bincount(cells, chances[tuple(after.T)] - chances[tuple(before.T)], chances.size)
-    chances += (errors / (memory + np.bincount(cells, minlength=chances.size))).reshape(chances.shape)
+    errors = chances[tuple(after.T)] - chances[tuple(before.T)]
+    totals = np.bincount(cells, counts * errors, chances.size)
+    hands = np.bincount(cells, counts, chances.size)
+    chances += (totals / (memory + hands)).reshape(chances.shape)

@@ -84,7 +84,7 @@ class Run:
         old_critic = self.start.critic_for(inputs) if self.start else ()
         actor = new_network(inputs, recipe.actor, seed, old_actor)
         critic = new_network(inputs + N_SECRETS, recipe.critic, seed + 1, old_critic)
-        self.learner = Learner(actor, critic, recipe.muon)
+        self.learner = Learner(actor, critic, recipe.muon, recipe.rare_moves)
         self.chances = np.stack([scores.win_chances(rules.target)] * 2)  # By who will be mano.
         self.league: list[NetworkAgent] = []
         self.cpu_seconds = 0.0
@@ -124,7 +124,8 @@ class Run:
     def _play_shard(self, actor: QuickNetwork, shard: int) -> tuple[Played, Experience]:
         recipe = self.recipe
         rng = np.random.default_rng([self.seed, self.played, shard])
-        played = play(actor, self._choose_opponent(rng), recipe.hands_a_round // self.shards, rng, self.rules)
+        count = recipe.hands_a_round // self.shards
+        played = play(actor, self._choose_opponent(rng), count, rng, self.rules, recipe.rare_moves)
         critic = Quick(self.learner.critic, ROWS)
         return played, judge(played, critic, self.chances, recipe.trace, recipe.mazo, self.detailed)
 
@@ -145,7 +146,9 @@ class Run:
     def _refine_chances(self, shards: tuple[Played, ...]) -> None:
         before = np.concatenate([played.before for played in shards])
         after = np.concatenate([played.after for played in shards])
-        scores.refine(self.chances, before, after, 300 + self.played // 5)  # It starts rough, so forgetful.
+        ratios = np.concatenate([played.ratios for played in shards])
+        memory = 300 + self.played // 5  # The table starts rough, and so at first it forgets quickly.
+        scores.refine(self.chances, before, after, ratios, memory)
         if self.opponent is None:
             from_the_other_seat = 1 - self.chances[::-1].transpose(0, 2, 1)
             self.chances = (self.chances + from_the_other_seat) / 2

@@ -19,6 +19,7 @@ def one_decision(old, advantages):
         torch.tensor([advantages]),
         nothing,
         nothing,
+        torch.ones(1),
     )
 
 
@@ -45,8 +46,15 @@ def test_the_barrier_pulls_at_a_dead_move_and_the_entropy_does_not():
     assert slopes(chances, seen, barrier=0.01)[2] == pytest.approx(0.01)
 
 
-@pytest.mark.parametrize("opponent", [None, "random"])
-def test_each_move_is_judged_as_expected_sarsa_judges_it(opponent):
+def test_a_decision_counts_by_its_weight():
+    seen = one_decision([0.5, 0.3, 0.2, 0], [1.0, -1.0, -1.0, 0])
+    once = slopes([0.5, 0.3, 0.2], seen, bonus=0.1, barrier=0.1)
+    thrice = slopes([0.5, 0.3, 0.2], seen._replace(weights=3 * seen.weights), bonus=0.1, barrier=0.1)
+    assert thrice == pytest.approx(3 * np.array(once))
+
+
+@pytest.mark.parametrize(("opponent", "boost"), [(None, False), (None, True), ("random", False)])
+def test_each_move_is_judged_as_expected_sarsa_judges_it(opponent, boost):
     """One hand at a time, from its last decision to its first."""
     rules = truco.Rules(target=15)
     actor = mlp(truco.N_FEATURES, 8, 10, seed=0)
@@ -54,7 +62,7 @@ def test_each_move_is_judged_as_expected_sarsa_judges_it(opponent):
     worth = np.stack([scores.win_chances(15), scores.win_chances(15) ** 2])
     rival = opponent and truco.load_agent(opponent)
     quick = QuickNetwork([weights.detach().numpy() for weights in actor.parameters()], 0, mazo=True)
-    hands = playing.play(quick, rival, 30, np.random.default_rng(0), rules)
+    hands = playing.play(quick, rival, 30, np.random.default_rng(0), rules, boost)
     seen = experience.judge(hands, critic, worth, trace=0.7, mazo=True, detailed=False)
     chances = hands.chances
     legal = seen.legal.numpy()
@@ -79,7 +87,7 @@ def test_each_move_is_judged_as_expected_sarsa_judges_it(opponent):
             expected = chances[row] @ values
             surprise = (outcome - values[made]) / point
             wanted = legal[row] * (values - expected) / point
-            wanted[made] += surprise / chances[row, made]
+            wanted[made] += surprise / hands.drawn_with[row]
             assert seen.advantages[row].numpy() == pytest.approx(wanted, abs=1e-3)
             assert seen.targets[row].item() == pytest.approx(guesses[row, made] + surprise, abs=1e-3)
-            outcome = expected + 0.7 * surprise * point
+            outcome = expected + 0.7 * surprise * point * chances[row, made] / hands.drawn_with[row]

@@ -20,7 +20,7 @@ def test_win_chances_are_fair_and_rise_with_the_score():
 
 def test_refining_moves_only_the_scores_that_were_played():
     chances, old = scores.win_chances(), scores.win_chances()
-    scores.refine(chances, np.array([[29, 29]] * 2), np.array([[30, 29]] * 2), memory=2)
+    scores.refine(chances, np.array([[29, 29]] * 2), np.array([[30, 29]] * 2), np.array([0.5, 1.5]), memory=2)
     assert chances[29, 29] == pytest.approx(0.75) and np.count_nonzero(chances != old) == 1
 
 
