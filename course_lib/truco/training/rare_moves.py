@@ -38,10 +38,17 @@ def boosts(games: np.ndarray) -> np.ndarray:
 
 def with_larger_steps(actor: Callable[[Tensor], Tensor], chances: Tensor) -> Callable[[Tensor], Tensor]:
     """The same actor, but with the slope of each logit divided by the square root of its move's chance."""
+    possible = chances > 0
+
+    def enlarge(slopes: Tensor) -> Tensor:
+        larger = slopes / (chances + LEAST_CHANCE).sqrt()
+        # Raising all the logits together changes no chance. Left in, that part would make them drift away.
+        mean = larger.sum(dim=1, keepdim=True) / possible.sum(dim=1, keepdim=True).clamp(min=1)
+        return (larger - mean) * possible
 
     def forward(inputs: Tensor) -> Tensor:
         logits = actor(inputs)
-        logits.register_hook(lambda slopes: slopes / (chances + LEAST_CHANCE).sqrt())
+        logits.register_hook(enlarge)
         return logits
 
     return forward
