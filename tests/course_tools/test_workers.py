@@ -1,9 +1,11 @@
+import contextlib
 import importlib.metadata
 import os
 import shutil
 import socket
 import sys
 import time
+from unittest import mock
 
 import psutil
 import pytest
@@ -22,9 +24,16 @@ def processes_used(**where):
         return set(Parallel(return_as="generator")(delayed(os.getpid)() for _ in range(8)))
 
 
+@contextlib.contextmanager
 def own_cluster(**options):
     quiet = {"dashboard": False, "allowed_failures": 0}
-    return LocalCluster(host="127.0.0.1", dashboard_address="127.0.0.1:0", scheduler_kwargs=quiet, **options)
+    with (
+        mock.patch.dict(os.environ),  # As for the `cluster` fixture.
+        LocalCluster(
+            host="127.0.0.1", dashboard_address="127.0.0.1:0", scheduler_kwargs=quiet, **options
+        ) as running,
+    ):
+        yield running
 
 
 def test_work_goes_where_it_is_sent(cluster):

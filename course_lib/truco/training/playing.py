@@ -23,9 +23,7 @@ class Played(NamedTuple):
     games: np.ndarray
     chances: np.ndarray  # Of every move.
     actions: np.ndarray
-    drawn_with: (
-        np.ndarray
-    )  # The chance that the move really had. Only boosts make it differ from the actor's.
+    drawn_with: np.ndarray  # The chance that the move really had, after any boost.
     weights: np.ndarray  # How much the decision counts. Without boosts, 1.
     hand: np.ndarray
     # A row for each hand:

@@ -49,10 +49,11 @@ def test_boosts_leave_the_worth_of_a_score_as_it_was(plain_and_boosted):
     assert points[1].mean() > 1.08 * points[0].mean()
 
 
-def test_an_unlikely_move_takes_a_larger_step_and_keeps_its_logit():
-    logits = torch.tensor([[1.0, -2.0]], requires_grad=True)
-    chances = torch.tensor([[0.64, 0.01]]) - rare_moves.LEAST_CHANCE
+def test_unlikely_moves_take_larger_steps_that_still_add_up_to_nothing():
+    logits = torch.tensor([[1.0, -2.0, 3.0, 0.5]], requires_grad=True)
+    chances = (torch.tensor([[0.64, 0.01, 0.25, 0.0]]) - rare_moves.LEAST_CHANCE).clamp(min=0)
     outputs = rare_moves.with_larger_steps(torch.clone, chances)(logits)
-    outputs.sum().backward()
+    outputs.backward(torch.tensor([[-0.8, 0.3, 0.5, 0.0]]))
     assert torch.equal(outputs, logits)
-    assert logits.grad[0].tolist() == pytest.approx([1.25, 10])
+    # Over the roots they are -1, 3 and 1, and their mean is then taken off. The last move is not legal.
+    assert logits.grad[0].tolist() == pytest.approx([-2, 2, 0, 0], abs=1e-5)
