@@ -65,8 +65,9 @@ def new_network(inputs: int, widths: Sequence[int], seed: int, start: Sequence[n
     if not start:
         return mlp(inputs, *widths, N_ACTIONS, seed=seed)
     own_widths = [len(bias) for bias in start[1:-2:2]]
-    if len(own_widths) == len(widths):
-        own_widths = [max(pair) for pair in zip(own_widths, widths, strict=True)]
+    if len(widths) != len(own_widths):  # A start can be given more units, but it keeps its number of layers.
+        widths = [min(widths)] * len(own_widths)
+    own_widths = [max(pair) for pair in zip(own_widths, widths, strict=True)]
     network = mlp(inputs, *own_widths, N_ACTIONS, seed=seed)
     for weights, layer in zip(network.parameters(), start, strict=True):
         old_units = weights.detach()[: len(layer)]

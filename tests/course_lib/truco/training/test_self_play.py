@@ -93,7 +93,7 @@ def test_it_trains_under_the_rules_that_it_is_given(monkeypatch):
 
 
 @pytest.mark.parametrize("detailed", [False, True])
-@pytest.mark.parametrize("widths", [(16, 16), (200, 70), (32,)])
+@pytest.mark.parametrize("widths", [(16, 16), (200, 70), (32,), (96, 96, 96)])
 def test_a_run_of_any_width_begins_by_playing_as_its_start_does(widths, detailed):
     features, _ = truco.Batch(50).observe()
     agent = Run(dataclasses.replace(TINY, actor=widths, detailed=detailed), start="ppo").agent()
