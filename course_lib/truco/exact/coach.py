@@ -22,8 +22,8 @@ from course_lib.truco.view import View
 from course_lib.truco.words import move_name
 
 # Work is counted in spots and not in seconds, so that every machine gives the same answer.
-MOST_EXACT = 2_000_000  # The spots that an exact walk may visit: about half a second's worth.
-SAMPLE = 1500  # The hands of a sampled walk, which takes about as long.
+MOST_EXACT = 1_500_000  # The spots that an exact walk may visit: about half a second's worth.
+SAMPLE = 1200  # The hands of a sampled walk, which takes about as long.
 FEWEST = 25  # The best move against fewer sampled hands than this would be a move that had peeked at them.
 TRIAL = 32  # The hands that are walked first, to see how large the whole walk would be.
 
