@@ -1,6 +1,6 @@
 """Measures `master` and `champion` against bots, each other and their exploiters: data/truco/strength.csv.
 
-The six exploiters take about half an hour of processor time. They are kept in a folder (the first argument,
+The six exploiters take about an hour of processor time. They are kept in a folder (the first argument,
 or `truco_exploiters` here), so a second run only measures. Empty it when an agent changes.
 """
 

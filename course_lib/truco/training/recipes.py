@@ -29,12 +29,18 @@ class Recipe:
 
 RECIPES = {
     "master": Recipe(
-        hands=70_000_000,
-        learning_rate=(5e-4, 1e-5),
-        entropy_bonus=(0.02, 0.004),
-        barrier=(0.005, 0.002),
-        steady=0.4,
-        rush=4500,
+        hands=180_224_000,
+        learning_rate=(2.5e-4, 1e-5),
+        entropy_bonus=(0.009, 0.006),
+        barrier=(0.002, 0.002),
+        steady=0.1,
+        rush=1000,
+        hands_a_round=16_384,
+        actor=(192, 192, 192),
+        critic=(192, 192, 192),
+        detailed=True,
+        rare_moves=True,
+        averaging=0.25,
         floor=0.03,
     ),
     "champion": Recipe(

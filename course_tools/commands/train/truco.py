@@ -1,8 +1,8 @@
 """Train a Truco agent.
 
-With no options this trains an agent like the champion, and with --agent master the one that is hardest to
-exploit. Each takes an hour or so of one core. Stop it when you like: the same command goes on from its last
-checkpoint, and ends with the same agent. (`cfr` alone starts afresh.)
+With no options this trains an agent like the champion, in under an hour of one core. --agent master trains
+one that is harder to exploit, and takes several hours. Stop it when you like: the same command goes on from
+its last checkpoint, and ends with the same agent. (`cfr` alone starts afresh.)
 """
 
 import argparse

@@ -48,7 +48,8 @@ def test_neither_the_cores_nor_a_stop_changes_the_agent(tmp_path, generations, o
 
 @pytest.mark.slow
 def test_freshly_compiled_code_trains_the_same_agent_as_cached_code(tmp_path):
-    command = [sys.executable, "-m", "course_tools", "train", "truco", "--agent", "master", "--hands", "8000"]
+    command = [sys.executable, "-m", "course_tools", "train", "truco", "--agent", "master"]
+    command += ["--hands", str(4 * RECIPES["master"].hands_a_round)]
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     for name in ("fresh.st", "cached.st"):
         subprocess.run([*command, "--out", str(tmp_path / name)], env=environment, check=True)
