@@ -1,6 +1,9 @@
 """The settings that make each agent. They are all that differs between them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+SMALL_ROUND = 2048  # Hands. A short run's rounds are cut down to this, and no further.
+ENOUGH_ROUNDS = 2000  # A network that starts from nothing plays very badly for its first few hundred.
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,11 @@ class Recipe:
     generations: int = 0  # How many earlier selves join its league. With 0 it learns in both seats at once.
     mazo: bool = False  # Giving up a hand never beats playing on and refusing, so it need not be explored.
     floor: float = 0.0  # The finished agent drops moves that are less likely than this.
+
+    def for_hands(self, hands: int) -> "Recipe":
+        """This recipe at another length. A short run gets smaller rounds, so that it still has many."""
+        small_rounds = max(hands // ENOUGH_ROUNDS // SMALL_ROUND, 1)
+        return replace(self, hands=hands, hands_a_round=min(small_rounds * SMALL_ROUND, self.hands_a_round))
 
 
 RECIPES = {

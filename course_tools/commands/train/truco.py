@@ -73,7 +73,7 @@ def _by_rounds(arguments: argparse.Namespace, target: str | None, checkpoint: Pa
 
     recipe = recipes.RECIPES[arguments.agent]
     if arguments.hands:
-        recipe = dataclasses.replace(recipe, hands=arguments.hands)
+        recipe = recipe.for_hands(arguments.hands)
     if arguments.width:
         widths = (arguments.width,) * len(recipe.actor)
         recipe = dataclasses.replace(recipe, actor=widths, critic=widths)

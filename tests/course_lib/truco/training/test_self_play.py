@@ -48,8 +48,7 @@ def test_neither_the_cores_nor_a_stop_changes_the_agent(tmp_path, generations, o
 
 @pytest.mark.slow
 def test_freshly_compiled_code_trains_the_same_agent_as_cached_code(tmp_path):
-    command = [sys.executable, "-m", "course_tools", "train", "truco", "--agent", "master"]
-    command += ["--hands", str(4 * RECIPES["master"].hands_a_round)]
+    command = [sys.executable, "-m", "course_tools", "train", "truco", "--agent", "master", "--hands", "8000"]
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     for name in ("fresh.st", "cached.st"):
         subprocess.run([*command, "--out", str(tmp_path / name)], env=environment, check=True)
@@ -123,3 +122,12 @@ def test_the_checkpoint_of_an_earlier_trainer_starts_a_new_run(name):
     kept_critic = np.array_equal(but_details, arrays["critic.0.weight"])
     assert kept_critic == name.startswith("master")
     assert list(run.train()) == [1]
+
+
+@pytest.mark.parametrize(
+    ("agent", "hands", "hands_a_round"),
+    [("master", 500, 2048), ("master", 10**7, 4096), ("master", 10**9, 16_384), ("champion", 10**7, 1024)],
+)
+def test_a_short_run_keeps_many_rounds(agent, hands, hands_a_round):
+    recipe = RECIPES[agent].for_hands(hands)
+    assert (recipe.hands, recipe.hands_a_round) == (hands, hands_a_round)
